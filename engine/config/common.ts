@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+export const nameSchema = z
+  .string()
+  .trim()
+  .min(1, 'Give it a name.')
+  .max(100)
+  .regex(
+    /^([\p{L}\p{N}][\p{L}\p{M}\p{N} ._()-]*)?$/u,
+    'Start with a letter or digit, then use letters, digits, spaces and . _ ( ) -',
+  );
+
+/** A table or column, spelt as its system spells it. */
+export const identifierSchema = z.string().trim().min(1).max(200);
+
+function isTimeZone(zone: string): boolean {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone: zone });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export const timeZoneSchema = z
+  .string()
+  .refine(isTimeZone, 'Use a time zone name such as UTC or Europe/Berlin.');

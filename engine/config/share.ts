@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { identifierSchema, nameSchema, timeZoneSchema } from './common';
+
+const identifiers = z.array(identifierSchema).max(1600).default([]);
+const keyValue = z.union([z.string().min(1).max(1000), z.int().transform(String)]);
+
+export const shareSchema = z.strictObject({
+  name: nameSchema,
+  kind: z.literal('bulk').default('bulk'),
+  source: nameSchema,
+  table: identifierSchema,
+  queue: nameSchema,
+  /** The source table's name if left out. */
+  targetTable: identifierSchema.optional(),
+  /** An encoded query. Empty selects every record. */
+  condition: z.string().max(4000).default(''),
+  /** The zone in which the condition's date helpers find the start of a day. */
+  timeZone: timeZoneSchema.default('UTC'),
+  /** Empty sends every field. The key is always sent. */
+  fields: identifiers,
+  /** Names the key of a table or view that has none. */
+  key: identifiers,
+  /** Only these records. A composite key is a list of its values. */
+  ids: z
+    .array(z.union([keyValue, z.array(keyValue).min(1)]))
+    .max(10_000)
+    .default([]),
+  /** Only the first so many records, in key order. */
+  limit: z.int().min(1).optional(),
+  displayValues: z.boolean().default(false),
+  insertOnly: z.boolean().default(false),
+  updatesSinceLastRun: z.boolean().default(false),
+  /** The timestamp that `updatesSinceLastRun` follows, where the source does not keep one. */
+  updatedColumn: identifierSchema.optional(),
+  childTables: z
+    .enum(['table-only', 'table-and-children', 'last-descendant'])
+    .default('table-only'),
+  /** Child tables whose records, and whose descendants' records, are left out. */
+  excludeChildren: identifiers,
+  attachments: z.boolean().default(false),
+  journals: z.boolean().default(false),
+  audit: z.boolean().default(false),
+  /** Reference fields whose records are sent too. */
+  references: identifiers,
+  acceptHiddenRows: z.boolean().default(false),
+  /** Lets the share write to a table that another source already fills. */
+  allowMerge: z.boolean().default(false),
+});
+
+export type ShareConfig = z.output<typeof shareSchema>;

@@ -1,0 +1,128 @@
+import type { Redis } from 'ioredis';
+import type { Batch } from '@/engine/data/batch';
+import type { Column, Key, KeyRange, Table, TableShape, TableSummary } from '@/engine/data/table';
+import type { Condition } from '@/engine/query/condition';
+
+/**
+ * One connected system. Every method translates its failures into `SharelineError`s, and rides
+ * out brief trouble itself; a passing error that escapes tells the caller to come back later.
+ */
+export interface Connector {
+  /** Where the data lives, without credentials. Equal addresses mean the same tables. */
+  readonly address: string;
+  readonly source: Source;
+  readonly target?: Target;
+  /** Tries each thing that Shareline needs, in order. It reports failures and never throws them. */
+  test(): Promise<TestStep[]>;
+  close(): Promise<void>;
+}
+
+export interface ConnectorContext {
+  /** Names the connection in state that workers share, such as its request cap. */
+  connectionId: string;
+  redis: Redis;
+}
+
+export interface TestStep {
+  name: 'reach' | 'sign-in' | 'dictionary' | 'read' | 'deletes' | 'write';
+  /** `warning`: some features will not work. `skipped`: an earlier step failed, or not applicable. */
+  outcome: 'passed' | 'warning' | 'failed' | 'skipped';
+  detail: string;
+  remedy?: string;
+}
+
+/** Which records to count or read. All parts must hold. */
+export interface Selection {
+  table: Table;
+  condition: Condition;
+  range?: KeyRange;
+  /** Records whose `columns` equal one of `values`, of any number. */
+  among?: { columns: string[]; values: Key[] };
+}
+
+export interface Page {
+  batch: Batch;
+  /** Reading again with this as `range.after` continues behind the page. Not valid with `among`. */
+  cursor?: Key;
+  /** Matching rows in the page's span that the source counts but hides, each counted once. */
+  hidden: number;
+}
+
+export interface ReadOptions {
+  signal?: AbortSignal;
+  /** At most this many rows in a page, for a reader that wants only the first few. */
+  pageSize?: number;
+}
+
+export interface Choice {
+  value: string;
+  label: string;
+}
+
+export interface Source {
+  /** Whether conditions may use the operators that only an instance knows. */
+  readonly isInstance: boolean;
+  /** How many ranges are worth reading at once. */
+  readonly parallelism: number;
+  listTables(): Promise<TableSummary[]>;
+  /** The table as it is now, never from a cache. Throws `unknown_table`. */
+  describe(table: string): Promise<Table>;
+  choices(table: Table, column: string): Promise<Choice[]>;
+  /** Throws `no_usable_key` unless `table.key`, which a user named, is unique and never empty. */
+  checkKey(table: Table): Promise<void>;
+  /** By the source's clock, an instant before which every change is taken to be committed. */
+  settledAt(): Promise<string>;
+  /** Whether the source filters rows out for our account without counting them. */
+  hidesUncountedRows(table: Table): Promise<boolean>;
+  /** Includes the rows that `Page.hidden` will report. */
+  count(selection: Selection): Promise<number>;
+  /** Adjoining ranges of like size that cover `selection.range`, which holds about `total` rows. */
+  split(selection: Selection, total: number): Promise<KeyRange[]>;
+  /**
+   * Every readable match once, in key order unless `among` is set, in pages of bounded size.
+   * `columns` must include the key. Nothing is fetched until the next page is asked for.
+   */
+  read(selection: Selection, columns: Column[], options?: ReadOptions): AsyncIterable<Page>;
+  readonly hierarchy?: Hierarchy;
+  /** Saves an attachment's bytes to `path`, without holding them in memory. */
+  downloadAttachment?(id: string, path: string, signal?: AbortSignal): Promise<void>;
+}
+
+/** For sources whose tables extend one another. */
+export interface Hierarchy {
+  /** The column that names each record's own table. */
+  readonly classColumn: string;
+  descendants(table: string): Promise<(TableSummary & { parent: string })[]>;
+  /** The classes that have at least one selected record. */
+  classesIn(selection: Selection): Promise<string[]>;
+}
+
+export interface WriteOptions {
+  /** Leave rows that the target already has as they are, and count them as `existing`. */
+  insertOnly?: boolean;
+}
+
+/** Accounts for every row of a batch exactly once. */
+export interface WriteResult {
+  written: number;
+  unchanged: number;
+  existing: number;
+  /** Rows left alone because the target holds a newer version. */
+  superseded: number;
+  failed: { key: Key; cause: string }[];
+}
+
+export interface Target {
+  /** Where `name` lives, such that two spellings of one table give the same text. */
+  locate(name: string): Promise<{ location: string; exists: boolean; empty: boolean }>;
+  /**
+   * Creates the table, or adds and widens columns, so that it holds `shape`'s values exactly.
+   * Throws `incompatible_target` rather than narrow or drop. Returns each change in words.
+   */
+  prepare(shape: TableShape): Promise<string[]>;
+  /**
+   * Inserts or updates by key, and resolves once that is durable. Writing a batch twice changes
+   * nothing. An absent cell keeps the stored value. A bad row fails alone.
+   */
+  write(shape: TableShape, batch: Batch, options?: WriteOptions): Promise<WriteResult>;
+}

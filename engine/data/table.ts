@@ -1,0 +1,76 @@
+/**
+ * What a value means, whatever system holds it. Values travel as canonical text:
+ *
+ * - `boolean`: `true` or `false`
+ * - `integer`, `decimal`, `float`: the source's digits
+ * - `instant`: `2025-01-31 08:00:00[.ffffff]` in UTC; `datetime`: the same with no zone
+ * - `date`: `2025-01-31`; `time`: `08:00:00[.ffffff]`
+ * - `duration`: whole seconds
+ * - `bytes`: `\x` and hex digits
+ * - `other`: the source's own text for the column's `native` type
+ */
+export type ValueType =
+  | 'text'
+  | 'boolean'
+  | 'integer'
+  | 'decimal'
+  | 'float'
+  | 'instant'
+  | 'datetime'
+  | 'date'
+  | 'time'
+  | 'duration'
+  | 'bytes'
+  | 'uuid'
+  | 'json'
+  | 'other';
+
+export interface Column {
+  name: string;
+  label: string;
+  type: ValueType;
+  /** The source's own type, which a target of the same system reproduces. */
+  native?: { system: string; type: string };
+  /** The record that a value points to. */
+  reference?: { table: string; column: string };
+  /** Whether values have labels (choices, references) that a display column can carry. */
+  hasDisplayValue?: boolean;
+  /** Set on a display column: the column whose labels it carries. */
+  displayOf?: string;
+  /** Why the column cannot be copied, such as a password or a journal field. */
+  withheld?: string;
+}
+
+/** The part of a table that a write needs. */
+export interface TableShape {
+  name: string;
+  columns: Column[];
+  /** Empty when the table has no usable key. */
+  key: string[];
+  /** Columns that grow, compared in order, with each change to a record. Empty if none do. */
+  version: string[];
+}
+
+export interface TableSummary {
+  name: string;
+  label: string;
+}
+
+/** A table as its source describes it, inherited columns included. */
+export interface Table extends TableShape, TableSummary {
+  /** The name without its schema, which a copy takes by default. */
+  bareName: string;
+  /** The tables that this one extends, nearest first. */
+  ancestors: string[];
+  /** The column that the source itself stamps on every change, if it has one. */
+  updatedColumn?: string;
+}
+
+/** A record's key values, in the order of its table's `key`. */
+export type Key = string[];
+
+/** A slice of a table in the source's own key order. A missing bound is open. */
+export interface KeyRange {
+  after?: Key;
+  upTo?: Key;
+}

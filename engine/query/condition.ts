@@ -1,0 +1,61 @@
+import type { Column } from '@/engine/data/table';
+
+/** One reference followed by a dot-walk: `column` points at `table`.`key`. */
+export interface Hop {
+  column: string;
+  table: string;
+  key: string;
+}
+
+export type Test =
+  | '='
+  | '!='
+  | '<'
+  | '<='
+  | '>'
+  | '>='
+  | 'IN'
+  | 'NOT IN'
+  | 'BETWEEN'
+  | 'LIKE'
+  | 'NOT LIKE'
+  | 'STARTSWITH'
+  | 'ENDSWITH'
+  | 'ISEMPTY'
+  | 'ISNOTEMPTY';
+
+/** A test that means the same everywhere. Values are canonical text, with dates resolved. */
+export interface PortableTerm {
+  hops: Hop[];
+  column: Column;
+  test: Test;
+  values: string[];
+}
+
+/** A term that only an instance can evaluate, in its encoded form. */
+export interface InstanceTerm {
+  encoded: string;
+}
+
+export type Term = PortableTerm | InstanceTerm;
+
+/**
+ * A query that has been checked against its table. It is plain data, so a run stores it and
+ * every page sees the same moment. A record matches if, in any block, each clause has a true term.
+ */
+export interface Condition {
+  blocks: Term[][][];
+  /** Whether a record can come to match without being updated itself. */
+  volatile: boolean;
+}
+
+export const everyRecord: Condition = { blocks: [[]], volatile: false };
+
+export function term(column: Column, test: Test, ...values: string[]): PortableTerm {
+  return { hops: [], column, test, values };
+}
+
+/** Keeps only the records that also pass one of `alternatives`. */
+export function narrow(condition: Condition, ...alternatives: Term[]): Condition {
+  return { ...condition, blocks: condition.blocks.map((block) => [...block, alternatives]) };
+}

@@ -1,0 +1,46 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import type { Encryption } from '@/engine/config/queue';
+import { SharelineError } from '@/engine/errors';
+
+const formatVersion = 1;
+const nonceLength = 12;
+const tagLength = 16;
+const keyLength: Record<Encryption, number> = { 'aes-256-gcm': 32, 'aes-128-gcm': 16 };
+
+/** Each purpose gets a key of its own, derived from the installation's key. */
+type Purpose = 'secrets' | 'messages' | 'sessions';
+
+/** Encrypts what Shareline stores. A sealed value is: format version, nonce, ciphertext, tag. */
+export class Vault {
+  readonly #key: Buffer;
+
+  constructor(key: Buffer) {
+    this.#key = key;
+  }
+
+  keyFor(purpose: Purpose, length = 32): Buffer {
+    return Buffer.from(hkdfSync('sha256', this.#key, '', `${purpose}/${length}`, length));
+  }
+
+  seal(purpose: Purpose, plain: Uint8Array, method: Encryption = 'aes-256-gcm') {
+    const nonce = randomBytes(nonceLength);
+    const cipher = createCipheriv(method, this.keyFor(purpose, keyLength[method]), nonce);
+    const ciphertext = [cipher.update(plain), cipher.final()];
+    return Buffer.concat([Buffer.of(formatVersion), nonce, ...ciphertext, cipher.getAuthTag()]);
+  }
+
+  open(purpose: Purpose, sealed: Uint8Array, method: Encryption = 'aes-256-gcm'): Buffer {
+    const nonce = sealed.subarray(1, 1 + nonceLength);
+    const decipher = createDecipheriv(method, this.keyFor(purpose, keyLength[method]), nonce);
+    try {
+      decipher.setAuthTag(sealed.subarray(-tagLength));
+      const plain = decipher.update(sealed.subarray(1 + nonceLength, -tagLength));
+      return Buffer.concat([plain, decipher.final()]);
+    } catch (cause) {
+      throw new SharelineError('internal', `Stored ${purpose} could not be decrypted.`, {
+        remedy: 'Start Shareline with the key that they were saved under.',
+        cause,
+      });
+    }
+  }
+}
