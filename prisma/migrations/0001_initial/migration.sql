@@ -1,0 +1,220 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateEnum
+CREATE TYPE "RunStatus" AS ENUM ('queued', 'running', 'paused', 'completed', 'incomplete', 'failed', 'cancelled');
+
+-- CreateTable
+CREATE TABLE "Connection" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "secrets" BYTEA NOT NULL,
+    "lastTest" JSONB,
+    "demo" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Connection_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Queue" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "targetId" TEXT NOT NULL,
+    "encryption" TEXT NOT NULL,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "demo" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Queue_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Share" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "sourceId" TEXT NOT NULL,
+    "queueId" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "demo" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Share_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" SERIAL NOT NULL,
+    "shareId" TEXT NOT NULL,
+    "status" "RunStatus" NOT NULL DEFAULT 'queued',
+    "startedBy" TEXT NOT NULL,
+    "plan" JSONB,
+    "claims" TEXT[],
+    "fingerprint" TEXT,
+    "settledAt" TEXT,
+    "notice" TEXT,
+    "error" TEXT,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "startedAt" TIMESTAMPTZ,
+    "finishedAt" TIMESTAMPTZ,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunTask" (
+    "id" SERIAL NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "work" JSONB NOT NULL,
+    "epoch" INTEGER NOT NULL DEFAULT 0,
+    "leased" BOOLEAN NOT NULL DEFAULT false,
+    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "failingSince" TIMESTAMPTZ,
+
+    CONSTRAINT "RunTask_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunTally" (
+    "runId" INTEGER NOT NULL,
+    "stream" INTEGER NOT NULL,
+    "table" TEXT NOT NULL,
+    "targetTable" TEXT NOT NULL,
+    "related" BOOLEAN NOT NULL,
+    "expected" BIGINT,
+    "read" BIGINT NOT NULL DEFAULT 0,
+    "written" BIGINT NOT NULL DEFAULT 0,
+    "unchanged" BIGINT NOT NULL DEFAULT 0,
+    "existing" BIGINT NOT NULL DEFAULT 0,
+    "superseded" BIGINT NOT NULL DEFAULT 0,
+    "failed" BIGINT NOT NULL DEFAULT 0,
+    "hidden" BIGINT NOT NULL DEFAULT 0,
+
+    CONSTRAINT "RunTally_pkey" PRIMARY KEY ("runId","stream")
+);
+
+-- CreateTable
+CREATE TABLE "RunLogEntry" (
+    "id" SERIAL NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "level" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+
+    CONSTRAINT "RunLogEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "FailedRecord" (
+    "id" SERIAL NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "stream" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "cause" TEXT NOT NULL,
+
+    CONSTRAINT "FailedRecord_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "StoredBatch" (
+    "id" SERIAL NOT NULL,
+    "queueId" TEXT NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "stream" INTEGER NOT NULL,
+    "messages" INTEGER NOT NULL,
+    "size" INTEGER NOT NULL,
+    "encryption" TEXT NOT NULL,
+    "payload" BYTEA NOT NULL,
+    "storedAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "StoredBatch_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TargetTable" (
+    "location" TEXT NOT NULL,
+    "sourceId" TEXT NOT NULL,
+    "sourceAddress" TEXT NOT NULL,
+    "sourceTable" TEXT NOT NULL,
+
+    CONSTRAINT "TargetTable_pkey" PRIMARY KEY ("location")
+);
+
+-- CreateTable
+CREATE TABLE "Worker" (
+    "id" TEXT NOT NULL,
+    "host" TEXT NOT NULL,
+    "pid" INTEGER NOT NULL,
+    "seenAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Connection_name_key" ON "Connection"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Queue_name_key" ON "Queue"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Share_name_key" ON "Share"("name");
+
+-- CreateIndex
+CREATE INDEX "Run_shareId_id_idx" ON "Run"("shareId", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_status_idx" ON "Run"("status");
+
+-- CreateIndex
+CREATE INDEX "Run_finishedAt_idx" ON "Run"("finishedAt");
+
+-- CreateIndex
+CREATE INDEX "RunTask_runId_idx" ON "RunTask"("runId");
+
+-- CreateIndex
+CREATE INDEX "RunLogEntry_runId_id_idx" ON "RunLogEntry"("runId", "id");
+
+-- CreateIndex
+CREATE INDEX "FailedRecord_runId_id_idx" ON "FailedRecord"("runId", "id");
+
+-- CreateIndex
+CREATE INDEX "StoredBatch_queueId_id_idx" ON "StoredBatch"("queueId", "id");
+
+-- CreateIndex
+CREATE INDEX "StoredBatch_runId_idx" ON "StoredBatch"("runId");
+
+-- AddForeignKey
+ALTER TABLE "Queue" ADD CONSTRAINT "Queue_targetId_fkey" FOREIGN KEY ("targetId") REFERENCES "Connection"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Share" ADD CONSTRAINT "Share_sourceId_fkey" FOREIGN KEY ("sourceId") REFERENCES "Connection"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Share" ADD CONSTRAINT "Share_queueId_fkey" FOREIGN KEY ("queueId") REFERENCES "Queue"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_shareId_fkey" FOREIGN KEY ("shareId") REFERENCES "Share"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunTask" ADD CONSTRAINT "RunTask_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunTally" ADD CONSTRAINT "RunTally_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunLogEntry" ADD CONSTRAINT "RunLogEntry_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "FailedRecord" ADD CONSTRAINT "FailedRecord_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "StoredBatch" ADD CONSTRAINT "StoredBatch_queueId_fkey" FOREIGN KEY ("queueId") REFERENCES "Queue"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "StoredBatch" ADD CONSTRAINT "StoredBatch_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
