@@ -2,7 +2,103 @@
 CREATE SCHEMA IF NOT EXISTS "public";
 
 -- CreateEnum
+CREATE TYPE "Role" AS ENUM ('viewer', 'operator', 'admin');
+
+-- CreateEnum
 CREATE TYPE "RunStatus" AS ENUM ('queued', 'running', 'paused', 'completed', 'incomplete', 'failed', 'cancelled');
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL DEFAULT false,
+    "image" TEXT,
+    "role" "Role" NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL,
+    "token" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "ipAddress" TEXT,
+    "userAgent" TEXT,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Account" (
+    "id" TEXT NOT NULL,
+    "accountId" TEXT NOT NULL,
+    "providerId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "password" TEXT,
+    "accessToken" TEXT,
+    "refreshToken" TEXT,
+    "idToken" TEXT,
+    "accessTokenExpiresAt" TIMESTAMPTZ,
+    "refreshTokenExpiresAt" TIMESTAMPTZ,
+    "scope" TEXT,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Account_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Verification" (
+    "id" TEXT NOT NULL,
+    "identifier" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Verification_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PasswordAttempt" (
+    "email" TEXT NOT NULL,
+    "count" INTEGER NOT NULL DEFAULT 1,
+    "since" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "PasswordAttempt_pkey" PRIMARY KEY ("email")
+);
+
+-- CreateTable
+CREATE TABLE "ApiToken" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "role" "Role" NOT NULL,
+    "ownerId" TEXT,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastUsedAt" TIMESTAMPTZ,
+
+    CONSTRAINT "ApiToken_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" SERIAL NOT NULL,
+    "at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT,
+
+    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
 
 -- CreateTable
 CREATE TABLE "Connection" (
@@ -53,12 +149,12 @@ CREATE TABLE "Run" (
     "id" SERIAL NOT NULL,
     "shareId" TEXT NOT NULL,
     "status" "RunStatus" NOT NULL DEFAULT 'queued',
+    "stopping" "RunStatus",
     "startedBy" TEXT NOT NULL,
-    "plan" JSONB,
-    "claims" TEXT[],
+    "claims" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "parallelism" INTEGER NOT NULL DEFAULT 1,
     "fingerprint" TEXT,
     "settledAt" TEXT,
-    "notice" TEXT,
     "error" TEXT,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "startedAt" TIMESTAMPTZ,
@@ -68,13 +164,24 @@ CREATE TABLE "Run" (
 );
 
 -- CreateTable
+CREATE TABLE "RunPlan" (
+    "runId" INTEGER NOT NULL,
+    "format" INTEGER NOT NULL,
+    "content" TEXT NOT NULL,
+
+    CONSTRAINT "RunPlan_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
 CREATE TABLE "RunTask" (
     "id" SERIAL NOT NULL,
     "runId" INTEGER NOT NULL,
-    "work" JSONB NOT NULL,
+    "work" TEXT,
     "epoch" INTEGER NOT NULL DEFAULT 0,
     "leased" BOOLEAN NOT NULL DEFAULT false,
-    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT now(),
+    "blockedBy" INTEGER,
+    "waitingFor" TEXT,
     "failingSince" TIMESTAMPTZ,
 
     CONSTRAINT "RunTask_pkey" PRIMARY KEY ("id")
@@ -86,6 +193,7 @@ CREATE TABLE "RunTally" (
     "stream" INTEGER NOT NULL,
     "table" TEXT NOT NULL,
     "targetTable" TEXT NOT NULL,
+    "location" TEXT NOT NULL,
     "related" BOOLEAN NOT NULL,
     "expected" BIGINT,
     "read" BIGINT NOT NULL DEFAULT 0,
@@ -95,8 +203,19 @@ CREATE TABLE "RunTally" (
     "superseded" BIGINT NOT NULL DEFAULT 0,
     "failed" BIGINT NOT NULL DEFAULT 0,
     "hidden" BIGINT NOT NULL DEFAULT 0,
+    "hiddenFields" TEXT[] DEFAULT ARRAY[]::TEXT[],
 
     CONSTRAINT "RunTally_pkey" PRIMARY KEY ("runId","stream")
+);
+
+-- CreateTable
+CREATE TABLE "RunReference" (
+    "runId" INTEGER NOT NULL,
+    "stream" INTEGER NOT NULL,
+    "column" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "RunReference_pkey" PRIMARY KEY ("runId","stream","column","value")
 );
 
 -- CreateTable
@@ -132,6 +251,9 @@ CREATE TABLE "StoredBatch" (
     "encryption" TEXT NOT NULL,
     "payload" BYTEA NOT NULL,
     "storedAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT now(),
+    "waitingFor" TEXT,
+    "failingSince" TIMESTAMPTZ,
 
     CONSTRAINT "StoredBatch_pkey" PRIMARY KEY ("id")
 );
@@ -157,6 +279,27 @@ CREATE TABLE "Worker" (
 );
 
 -- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Session_token_key" ON "Session"("token");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE INDEX "Account_userId_idx" ON "Account"("userId");
+
+-- CreateIndex
+CREATE INDEX "Verification_identifier_idx" ON "Verification"("identifier");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiToken_name_key" ON "ApiToken"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Connection_name_key" ON "Connection"("name");
 
 -- CreateIndex
@@ -175,7 +318,10 @@ CREATE INDEX "Run_status_idx" ON "Run"("status");
 CREATE INDEX "Run_finishedAt_idx" ON "Run"("finishedAt");
 
 -- CreateIndex
-CREATE INDEX "RunTask_runId_idx" ON "RunTask"("runId");
+CREATE INDEX "RunTask_runId_id_idx" ON "RunTask"("runId", "id");
+
+-- CreateIndex
+CREATE INDEX "RunTally_location_idx" ON "RunTally"("location");
 
 -- CreateIndex
 CREATE INDEX "RunLogEntry_runId_id_idx" ON "RunLogEntry"("runId", "id");
@@ -190,6 +336,15 @@ CREATE INDEX "StoredBatch_queueId_id_idx" ON "StoredBatch"("queueId", "id");
 CREATE INDEX "StoredBatch_runId_idx" ON "StoredBatch"("runId");
 
 -- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Queue" ADD CONSTRAINT "Queue_targetId_fkey" FOREIGN KEY ("targetId") REFERENCES "Connection"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -202,10 +357,16 @@ ALTER TABLE "Share" ADD CONSTRAINT "Share_queueId_fkey" FOREIGN KEY ("queueId") 
 ALTER TABLE "Run" ADD CONSTRAINT "Run_shareId_fkey" FOREIGN KEY ("shareId") REFERENCES "Share"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "RunPlan" ADD CONSTRAINT "RunPlan_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "RunTask" ADD CONSTRAINT "RunTask_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "RunTally" ADD CONSTRAINT "RunTally_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunReference" ADD CONSTRAINT "RunReference_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "RunLogEntry" ADD CONSTRAINT "RunLogEntry_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
