@@ -1,4 +1,5 @@
 import type { Column } from '@/engine/data/table';
+import { SharelineError } from '@/engine/errors';
 
 /** One reference followed by a dot-walk: `column` points at `table`.`key`. */
 export interface Hop {
@@ -58,4 +59,18 @@ export function term(column: Column, test: Test, ...values: string[]): PortableT
 /** Keeps only the records that also pass one of `alternatives`. */
 export function narrow(condition: Condition, ...alternatives: Term[]): Condition {
   return { ...condition, blocks: condition.blocks.map((block) => [...block, alternatives]) };
+}
+
+/** For evaluators other than an instance, which `checkQuery` never gives an `InstanceTerm`. */
+export function requirePortable(term: Term): PortableTerm {
+  if (!('encoded' in term)) return term;
+  throw new SharelineError(
+    'unsupported',
+    `Only a ServiceNow instance can evaluate ${term.encoded}.`,
+  );
+}
+
+/** As on an instance, an empty value fails every other test, `!=` included. */
+export function matchesEmpty({ test, column }: PortableTerm): boolean {
+  return test === 'ISEMPTY' || (test === '!=' && column.type === 'boolean');
 }
