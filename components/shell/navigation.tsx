@@ -1,0 +1,62 @@
+'use client';
+
+import {
+  Activity,
+  Layers,
+  LayoutDashboard,
+  type LucideIcon,
+  Plug,
+  Settings,
+  Share2,
+  Table2,
+} from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import { hasRole, type Role } from '@/engine/access/actor';
+import { paths } from './paths';
+import { useActor } from './session';
+
+interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  role?: Role;
+  /** The form that belongs to it but lives elsewhere. */
+  form?: string;
+}
+
+const destinations: Destination[] = [
+  { href: '/', label: 'Overview', icon: LayoutDashboard },
+  { href: '/shares', label: 'Shares', icon: Share2, form: paths.newShare },
+  { href: '/runs', label: 'Runs', icon: Activity },
+  { href: '/connections', label: 'Connections', icon: Plug, form: paths.newConnection },
+  { href: '/queues', label: 'Queues', icon: Layers },
+  { href: '/browse', label: 'Browse', icon: Table2, role: 'operator' },
+  { href: '/settings', label: 'Settings', icon: Settings, role: 'admin' },
+];
+
+export function useDestinations(): Destination[] {
+  const actor = useActor();
+  return destinations.filter(({ role }) => hasRole(actor, role ?? 'viewer'));
+}
+
+export function Navigation({ onNavigate }: { onNavigate?(): void }) {
+  const pathname = usePathname();
+  const section = `/${pathname.split('/')[1]}`;
+  return (
+    <nav aria-label="Main" className="grid gap-0.5">
+      {useDestinations().map(({ href, label, icon: Icon, form }) => (
+        <Link
+          key={href}
+          href={href}
+          onClick={onNavigate}
+          aria-current={href === section || form === pathname ? 'page' : undefined}
+          className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-subtle hover:text-ink aria-[current]:bg-line aria-[current]:text-ink"
+        >
+          <Icon className="size-4" />
+          {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

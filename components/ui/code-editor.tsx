@@ -1,0 +1,70 @@
+'use client';
+
+import { yaml } from '@codemirror/lang-yaml';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { tags } from '@lezer/highlight';
+import CodeMirror, { EditorView } from '@uiw/react-codemirror';
+import { useMemo } from 'react';
+
+const look = [
+  EditorView.theme({
+    '&': { fontSize: 'var(--text-xs)' },
+    '&.cm-focused': { outline: 'none' },
+    '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '1.65' },
+    '.cm-content': { padding: '8px 0', caretColor: 'var(--ink)' },
+    '.cm-line': { padding: '0 10px' },
+    '.cm-placeholder': { color: 'var(--muted)' },
+    '.cm-gutters': { background: 'var(--canvas)', color: 'var(--muted)', border: 'none' },
+  }),
+  syntaxHighlighting(
+    HighlightStyle.define([
+      { tag: tags.propertyName, color: 'var(--accent-ink)' },
+      { tag: tags.string, color: 'var(--good)' },
+      { tag: [tags.comment, tags.punctuation], color: 'var(--muted)' },
+    ]),
+  ),
+  EditorView.lineWrapping,
+];
+
+export function CodeEditor({
+  label,
+  language,
+  ...props
+}: {
+  label: string;
+  language?: 'yaml';
+  value: string;
+  onChange?(value: string): void;
+  placeholder?: string;
+  minHeight?: string;
+  maxHeight?: string;
+}) {
+  const extensions = useMemo(
+    () => [
+      look,
+      EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+      language === 'yaml' ? yaml() : [],
+    ],
+    [label, language],
+  );
+  return (
+    <CodeMirror
+      {...props}
+      readOnly={!props.onChange}
+      theme="none"
+      extensions={extensions}
+      // Tab must leave the editor, or the keyboard is trapped in it.
+      indentWithTab={false}
+      basicSetup={{
+        lineNumbers: language !== undefined,
+        foldGutter: false,
+        drawSelection: false,
+        autocompletion: false,
+        highlightActiveLine: false,
+        highlightActiveLineGutter: false,
+        highlightSelectionMatches: false,
+      }}
+      className="overflow-hidden rounded-md border border-line-strong bg-surface -outline-offset-1 outline-accent focus-within:outline-2"
+    />
+  );
+}

@@ -1,0 +1,27 @@
+'use client';
+
+import { useEffect, useState } from 'react';
+import { formatMoment, formatRelative, type Moment } from './format';
+
+export function useNow(everyMilliseconds: number): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), everyMilliseconds);
+    return () => clearInterval(timer);
+  }, [everyMilliseconds]);
+  return now;
+}
+
+export function RelativeTime({ at }: { at: Moment | null | undefined }) {
+  const now = useNow(15_000);
+  if (!at) return <span className="text-muted">Never</span>;
+  return (
+    <time
+      dateTime={new Date(at).toISOString()}
+      title={formatMoment(at)}
+      className="whitespace-nowrap"
+    >
+      {formatRelative(at, now)}
+    </time>
+  );
+}
