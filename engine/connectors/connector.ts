@@ -42,7 +42,7 @@ export interface Selection {
 
 export interface Page {
   batch: Batch;
-  /** Reading again with this as `range.after` continues behind the page. Not valid with `among`. */
+  /** Opaque. As `range.after`, it continues behind the page. Not valid with `among`. */
   cursor?: Key;
   /** Matching rows in the page's span that the source counts but hides, each counted once. */
   hidden: number;
@@ -52,6 +52,8 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** At most this many rows in a page, for a reader that wants only the first few. */
   pageSize?: number;
+  /** A person is waiting: served first, and not held by quiet hours. */
+  interactive?: boolean;
 }
 
 export interface Choice {

@@ -179,7 +179,7 @@ CREATE TABLE "RunTask" (
     "work" TEXT,
     "epoch" INTEGER NOT NULL DEFAULT 0,
     "leased" BOOLEAN NOT NULL DEFAULT false,
-    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT now(),
+    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT '1970-01-01 00:00:00 +00:00',
     "blockedBy" INTEGER,
     "waitingFor" TEXT,
     "failingSince" TIMESTAMPTZ,
@@ -251,7 +251,7 @@ CREATE TABLE "StoredBatch" (
     "encryption" TEXT NOT NULL,
     "payload" BYTEA NOT NULL,
     "storedAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT now(),
+    "availableAt" TIMESTAMPTZ NOT NULL DEFAULT '1970-01-01 00:00:00 +00:00',
     "waitingFor" TEXT,
     "failingSince" TIMESTAMPTZ,
 

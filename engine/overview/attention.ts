@@ -1,0 +1,70 @@
+import type { TestStep } from '@/engine/connectors/connector';
+import type { RunSummary } from '@/engine/runs/summary';
+
+export interface Attention {
+  severity: 'error' | 'warning';
+  title: string;
+  /** The cause and, where known, the remedy. */
+  detail: string;
+  about?: { run: number } | { queue: string } | { connection: string };
+}
+
+interface Facts {
+  workers: number;
+  /** Each share's last finished run. */
+  lastRuns: RunSummary[];
+  activeRuns: RunSummary[];
+  pausedQueues: string[];
+  tests: { name: string; steps: TestStep[] }[];
+}
+
+const noWorker: Attention = {
+  severity: 'error',
+  title: 'No worker is running',
+  detail: 'Runs wait until one is. Start Shareline again, or run: shareline worker',
+};
+
+/** What a person should look at, errors first. */
+export function needsAttention(facts: Facts): Attention[] {
+  const items = [
+    ...(facts.workers === 0 ? [noWorker] : []),
+    ...[...facts.lastRuns, ...facts.activeRuns].flatMap(aboutRun),
+    ...facts.tests.flatMap(aboutConnection),
+    ...facts.pausedQueues.map(aboutPausedQueue),
+  ];
+  return items.sort((a, b) => a.severity.localeCompare(b.severity));
+}
+
+function aboutRun({ id, share, status, error, waitingFor, stopping }: RunSummary): Attention[] {
+  const item = (severity: Attention['severity'], title: string, detail: string | null) => [
+    { severity, title, detail: detail ?? '', about: { run: id } },
+  ];
+  if (status === 'failed') return item('error', `${share} failed`, error);
+  if (status === 'incomplete') return item('error', `${share} is incomplete`, error);
+  if (status === 'paused')
+    return item('warning', `${share} is paused`, 'Resume or cancel the run.');
+  return waitingFor && !stopping ? item('warning', `${share} is waiting`, waitingFor) : [];
+}
+
+function aboutConnection({ name, steps }: Facts['tests'][number]): Attention[] {
+  const failure = steps.find(({ outcome }) => outcome === 'failed');
+  if (!failure) return [];
+  const detail = [failure.detail, failure.remedy].join(' ').trim();
+  return [
+    {
+      severity: 'error',
+      title: `${name} failed its last test`,
+      detail,
+      about: { connection: name },
+    },
+  ];
+}
+
+function aboutPausedQueue(name: string): Attention {
+  return {
+    severity: 'warning',
+    title: `The queue ${name} is paused`,
+    detail: 'Nothing reaches its target until you resume it.',
+    about: { queue: name },
+  };
+}

@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdtemp, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Source } from '@/engine/connectors/connector';
+import { Batch, type Cell, type Row } from '@/engine/data/batch';
+import { explain, SharelineError } from '@/engine/errors';
+import { streamAt } from '@/engine/plan/plan';
+import { Interrupted } from '@/engine/runs/lease';
+import type { PlannedRun } from '@/engine/runs/open-run';
+import type { Outbox } from './outbox';
+
+const partBytes = 2 ** 20;
+const batchBytes = 2 * partBytes;
+const downloadAttempts = 4;
+
+interface Attachment {
+  id: string;
+  size: Cell;
+  hash: Cell;
+}
+
+/**
+ * Downloads each attachment to a private file and checks it, and only then sends its content.
+ * The rows that describe the attachments go last, so they never announce content that is missing.
+ */
+export async function sendAttachments(
+  { plan, from }: PlannedRun,
+  stream: number,
+  batch: Batch,
+  outbox: Outbox,
+  signal: AbortSignal,
+): Promise<void> {
+  const contentStream = plan.streams.findIndex(({ kind }) => kind === 'attachment-content');
+  const { columns } = streamAt(plan, contentStream).target;
+  const parts: Row[] = [];
+  let pendingBytes = 0;
+  const sendParts = async () => {
+    if (outbox.backlogIsFull) throw new Interrupted();
+    await outbox.send(contentStream, new Batch(columns, parts.splice(0)));
+    await outbox.storeWaiting();
+    pendingBytes = 0;
+  };
+
+  const refused = new Set<number>();
+  const folder = await mkdtemp(join(tmpdir(), 'shareline-'));
+  const path = join(folder, 'attachment');
+  try {
+    for (const [index, attachment] of attachmentsIn(batch).entries()) {
+      const cause = await download(from.source, attachment, path, signal);
+      if (cause) {
+        outbox.note({ stream, read: 1, failed: [{ key: [attachment.id], cause }] });
+        refused.add(index);
+        continue;
+      }
+      let position = 0;
+      const file: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: partBytes });
+      for await (const part of file) {
+        parts.push([attachment.id, String(position++), `\\x${part.toString('hex')}`]);
+        pendingBytes += part.length;
+        if (pendingBytes >= batchBytes) await sendParts();
+      }
+    }
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+  await sendParts();
+  await outbox.send(
+    stream,
+    batch.filter((_, index) => !refused.has(index)),
+  );
+}
+
+function attachmentsIn(batch: Batch): Attachment[] {
+  const [sizes, hashes] = [batch.cells('size_bytes'), batch.cells('hash')];
+  return batch
+    .cells('sys_id')
+    .map((id, index) => ({ id: id ?? '', size: sizes[index], hash: hashes[index] }));
+}
+
+/** Leaves the checked file at `path`, or returns why it could not. */
+async function download(source: Source, attachment: Attachment, path: string, signal: AbortSignal) {
+  if (!source.downloadAttachment) throw new Error('The source has no attachments.');
+  let flaw: string | undefined;
+  for (let attempt = 0; attempt < downloadAttempts; attempt++) {
+    try {
+      await source.downloadAttachment(attachment.id, path, signal);
+    } catch (error) {
+      // Trouble with the whole instance holds up the task. Anything else is this file's alone.
+      const instanceWide = ['on_hold', 'unreachable', 'sign_in_refused'];
+      if (!(error instanceof SharelineError) || instanceWide.includes(error.code)) throw error;
+      return explain(error);
+    }
+    flaw = await findFlaw(attachment, path);
+    if (!flaw) break;
+  }
+  return flaw;
+}
+
+/** Old attachments have no hash, and are checked by size alone. */
+async function findFlaw({ size, hash }: Attachment, path: string): Promise<string | undefined> {
+  if (size && String((await stat(path)).size) !== size) {
+    return 'The download does not have the size that the instance records.';
+  }
+  const digest = createHash('sha256');
+  await pipeline(createReadStream(path), digest);
+  if (!hash || digest.digest('hex') === hash.toLowerCase()) return undefined;
+  return 'The download does not have the SHA-256 hash that the instance records.';
+}

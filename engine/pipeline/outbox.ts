@@ -1,0 +1,61 @@
+import type { Batch } from '@/engine/data/batch';
+import type { Engine } from '@/engine/engine';
+import type { Work } from '@/engine/plan/plan';
+import type { SealedBatch } from '@/engine/queues/sealed-batch';
+import { send } from '@/engine/queues/send';
+import { checkpoint, type FollowUp, type Step } from '@/engine/runs/checkpoint';
+import type { Lease } from '@/engine/runs/lease';
+import type { PlannedRun } from '@/engine/runs/open-run';
+import type { Outcome } from '@/engine/runs/tally';
+
+/** Sends a task's batches, and holds what became of them until the task's next checkpoint. */
+export class Outbox {
+  backlogIsFull = false;
+  readonly #outcomes: Outcome[] = [];
+  readonly #followUps: FollowUp[] = [];
+  readonly #waiting: SealedBatch[] = [];
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly run: PlannedRun,
+    private readonly lease: Lease,
+    private work: Work,
+  ) {}
+
+  async send(stream: number, batch: Batch): Promise<void> {
+    if (batch.size === 0) return;
+    await this.storeWaiting();
+    await this.lease.confirm();
+    this.lease.signal.throwIfAborted();
+    const sent = await send(this.engine, this.run, stream, batch);
+    if ('result' in sent) return this.note({ stream, read: batch.size, ...sent.result });
+    this.#waiting.push(sent.sealed);
+    this.backlogIsFull = sent.backlogIsFull;
+  }
+
+  note(outcome: Outcome): void {
+    this.#outcomes.push(outcome);
+  }
+
+  follow(followUps: FollowUp[]): void {
+    this.#followUps.push(...followUps);
+  }
+
+  /** Keeps order, and bounds memory, in a task that sends several batches between checkpoints. */
+  async storeWaiting(): Promise<void> {
+    if (this.#waiting.length === 0) return;
+    await this.#save({ left: this.work, outcomes: [], followUps: [] });
+  }
+
+  /** `left` is what remains of the task, if anything does. */
+  checkpoint(left: Work | undefined): Promise<void> {
+    this.work = left ?? this.work;
+    const [outcomes, followUps] = [this.#outcomes.splice(0), this.#followUps.splice(0)];
+    return this.#save({ left, outcomes, followUps });
+  }
+
+  #save(step: Omit<Step, 'waiting'>): Promise<void> {
+    const waiting = this.#waiting.splice(0);
+    return checkpoint(this.engine.db, this.lease, this.run.plan, { ...step, waiting });
+  }
+}

@@ -1,0 +1,38 @@
+import type { Selection } from '@/engine/connectors/connector';
+import type { OpenRun } from '@/engine/runs/open-run';
+import { type CheckedShare, checkShare } from './check-share';
+import type { Plan } from './plan';
+import { findFamily, recordStreams } from './record-streams';
+import { relatedStreams } from './related-streams';
+
+export interface Draft {
+  share: CheckedShare;
+  /** The share's own records, across its streams. */
+  selection: Selection;
+  plan: Plan;
+}
+
+/** The plan that sends everything the share selects, from the source's schema as it is now. */
+export async function draftPlan({ config, from, to }: OpenRun): Promise<Draft> {
+  const { source } = from;
+  const share = await checkShare(config, from);
+  const family = await findFamily(source, share);
+  const own = await recordStreams(source, share, family);
+  const streams = [...own, ...(await relatedStreams(source, share, own))];
+
+  const filteredTables = new Set<string>();
+  for (const { kind, table } of streams) {
+    const isFiltered = kind !== 'attachment-content' && (await source.hidesUncountedRows(table));
+    if (isFiltered) filteredTables.add(table.name);
+  }
+  const plan = {
+    sourceAddress: from.address,
+    targetAddress: to.address,
+    streams,
+    listed: share.selection.among?.values.length,
+    insertOnly: config.insertOnly,
+    acceptHiddenRows: config.acceptHiddenRows,
+    filteredTables: [...filteredTables],
+  };
+  return { share, selection: family.selection, plan };
+}

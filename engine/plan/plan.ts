@@ -1,0 +1,82 @@
+import type { Selection } from '@/engine/connectors/connector';
+import type { Column, Table, TableShape } from '@/engine/data/table';
+import type { Condition } from '@/engine/query/condition';
+import type { Transaction } from '@/engine/store/database';
+
+/** A related record belongs to a shared one if its `column` equals that one's `parentColumn`. */
+export interface Link {
+  parentColumn: string;
+  column: string;
+}
+
+/** One source table on its way to one target table. */
+export interface Stream {
+  kind: 'records' | 'history' | 'references' | 'attachments' | 'attachment-content';
+  table: Table;
+  condition: Condition;
+  /** Its columns are the ones read. */
+  target: TableShape;
+  /** On `records`: whether related data follows them. Each record leads in just one stream. */
+  leads?: boolean;
+  links?: Link[];
+  /** On related data in an incremental run: what changed since the last one. */
+  changed?: Condition;
+}
+
+export interface Plan {
+  sourceAddress: string;
+  targetAddress: string;
+  streams: Stream[];
+  /** In an incremental run: the share's records that it does not read, as they have not changed. */
+  untouched?: Selection;
+  /** How many ids the share lists, if it does. */
+  listed?: number;
+  insertOnly: boolean;
+  acceptHiddenRows: boolean;
+  /** Source tables that filter rows out for our account without counting them. */
+  filteredTables: string[];
+}
+
+/** A task's part of a stream. */
+export interface Work extends Pick<Selection, 'range' | 'among'> {
+  stream: number;
+  /**
+   * `copy` sends records and queues the related data behind them; `retry` only sends them.
+   * `find` reads keys alone, and queues copies of the records that belong to the share.
+   */
+  action: 'copy' | 'retry' | 'find';
+}
+
+export const planFormat = 1;
+
+export async function loadPlan(db: Transaction, runId: number): Promise<Plan | undefined> {
+  const stored = await db.runPlan.findUnique({ where: { runId } });
+  return stored ? (JSON.parse(stored.content) as Plan) : undefined;
+}
+
+export function streamAt(plan: Plan, index: number): Stream {
+  const stream = plan.streams[index];
+  if (!stream) throw new Error(`The plan has no stream ${index}.`);
+  return stream;
+}
+
+export function columnsNamed(table: TableShape, names: string[]): Column[] {
+  return table.columns.filter((column) => names.includes(column.name));
+}
+
+/** Small enough that a task is cheap to redo. Each attachment costs a download. */
+const valuesPerTask = { rows: 1000, attachments: 10 };
+
+/** Work on the records that `among` names, cut into tasks. */
+export function workAmong(
+  plan: Plan,
+  work: Pick<Work, 'stream' | 'action'>,
+  { columns, values }: NonNullable<Selection['among']>,
+): Work[] {
+  const downloads = streamAt(plan, work.stream).kind === 'attachments' && work.action !== 'find';
+  const size = downloads ? valuesPerTask.attachments : valuesPerTask.rows;
+  return Array.from({ length: Math.ceil(values.length / size) }, (_, part) => ({
+    ...work,
+    among: { columns, values: values.slice(part * size, (part + 1) * size) },
+  }));
+}

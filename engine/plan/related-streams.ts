@@ -1,0 +1,72 @@
+import type { Source } from '@/engine/connectors/connector';
+import type { Table } from '@/engine/data/table';
+import { everyRecord } from '@/engine/query/condition';
+import type { CheckedShare } from './check-share';
+import { findColumn } from './look-up';
+import type { Link, Stream } from './plan';
+import { targetShape } from './record-streams';
+
+/** Where an instance keeps each kind of related data, and the column that names its record. */
+const instanceRelations = [
+  { option: 'journals', kind: 'history', table: 'sys_journal_field', column: 'element_id' },
+  { option: 'audit', kind: 'history', table: 'sys_audit', column: 'documentkey' },
+  { option: 'attachments', kind: 'attachments', table: 'sys_attachment', column: 'table_sys_id' },
+] as const;
+
+/** An attachment's bytes, in numbered parts, so that no row is larger than a batch. */
+const attachmentContent: Table = {
+  name: 'sys_attachment_content',
+  bareName: 'sys_attachment_content',
+  label: 'Attachment content',
+  columns: [
+    { name: 'sys_attachment', label: 'Attachment', type: 'text' },
+    { name: 'position', label: 'Position', type: 'integer' },
+    { name: 'data', label: 'Data', type: 'bytes' },
+  ],
+  key: ['sys_attachment', 'position'],
+  version: [],
+  ancestors: [],
+};
+
+export async function relatedStreams(
+  source: Source,
+  { config, selection }: CheckedShare,
+  own: Stream[],
+): Promise<Stream[]> {
+  const stream = (kind: Stream['kind'], table: Table, links?: Link[]): Stream => {
+    const displayValues = config.displayValues && kind === 'references';
+    const target = targetShape(table, { fields: [], displayValues });
+    return { kind, table, condition: everyRecord, target, links };
+  };
+
+  const fromInstance = instanceRelations
+    .filter(({ option }) => config[option])
+    .map(async ({ kind, table, column }) => {
+      const parentColumn = findColumn(selection.table, 'sys_id').name;
+      return stream(kind, await source.describe(table), [{ parentColumn, column }]);
+    });
+
+  const referenced = [...linksByTable(selection.table, config.references)].map(
+    async ([name, links]) => {
+      // Records of the share's own tables join the others there, with the same fields.
+      const twin = own.find(({ table }) => table.name === name);
+      if (twin) return { ...stream('references', twin.table, links), target: twin.target };
+      return stream('references', await source.describe(name), links);
+    },
+  );
+
+  const streams = await Promise.all([...fromInstance, ...referenced]);
+  return config.attachments
+    ? [...streams, stream('attachment-content', attachmentContent)]
+    : streams;
+}
+
+function linksByTable(table: Table, fields: string[]): Map<string, Link[]> {
+  const links = new Map<string, Link[]>();
+  for (const { name, reference } of table.columns) {
+    if (!reference || !fields.includes(name)) continue;
+    const link = { parentColumn: name, column: reference.column };
+    links.set(reference.table, [...(links.get(reference.table) ?? []), link]);
+  }
+  return links;
+}

@@ -1,0 +1,21 @@
+import type { Database } from '@/engine/store/database';
+
+/** Another run holds a target table that this one needs. */
+export class Blocked extends Error {
+  constructor(readonly byRun: number) {
+    super(`Waiting for run ${byRun}, which writes to the same table.`);
+  }
+}
+
+/** Takes all of `claims` for the run, or throws `Blocked` and takes none. */
+export async function claimTables(db: Database, runId: number, claims: string[]): Promise<void> {
+  await db.$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('claims'))`;
+    const unfinished = { finishedAt: null };
+    const holder = await tx.run.findFirst({
+      where: { ...unfinished, id: { not: runId }, claims: { hasSome: claims } },
+    });
+    if (holder) throw new Blocked(holder.id);
+    await tx.run.updateMany({ where: { ...unfinished, id: runId }, data: { claims } });
+  });
+}

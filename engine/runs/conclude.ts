@@ -1,0 +1,73 @@
+import type { Engine } from '@/engine/engine';
+import { loadPlan } from '@/engine/plan/plan';
+import { failStoredBatches, lockQueue } from '@/engine/queues/drain';
+import type { Transaction } from '@/engine/store/database';
+import { Prisma, type RunStatus } from '@/engine/store/generated/client';
+import { logRun } from './log';
+import { judge } from './verdict';
+
+/** One statement sees tasks and batches together, and work only moves between them atomically. */
+const isOver = Prisma.sql`
+  run."finishedAt" IS NULL AND CASE WHEN run.stopping IS NOT NULL
+    THEN NOT EXISTS (
+      SELECT FROM "RunTask" WHERE "runId" = run.id AND leased AND "availableAt" > now())
+    ELSE run.status = 'running'
+      AND NOT EXISTS (SELECT FROM "RunTask" WHERE "runId" = run.id)
+      AND NOT EXISTS (SELECT FROM "StoredBatch" WHERE "runId" = run.id)
+  END`;
+
+/** Gives its final status to every run that has nothing left to do, or has stopped. True if any had. */
+export async function concludeRuns(engine: Engine): Promise<boolean> {
+  const runs = await engine.db.$queryRaw<{ id: number; queueId: string }[]>`
+    SELECT run.id, share."queueId" FROM "Run" run JOIN "Share" share ON share.id = run."shareId"
+    WHERE ${isOver}`;
+  for (const { id, queueId } of runs) {
+    await engine.db.$transaction(async (tx) => {
+      const [run] = await tx.$queryRaw<{ stopping: RunStatus | null; error: string | null }[]>`
+        SELECT stopping, error FROM "Run" run WHERE id = ${id} AND ${isOver}
+        FOR NO KEY UPDATE SKIP LOCKED`;
+      if (!run) return;
+      if (!run.stopping) return finish(tx, id);
+      const hasBatches = (await tx.storedBatch.count({ where: { runId: id } })) > 0;
+      if (hasBatches && !(await lockQueue(tx, queueId))) return;
+      await releaseTasks(tx, id, run.stopping);
+      await failStoredBatches(engine, tx, id);
+      await close(tx, id, run.stopping, run.error);
+    });
+  }
+  return runs.length > 0;
+}
+
+async function finish(tx: Transaction, runId: number): Promise<void> {
+  const plan = await loadPlan(tx, runId);
+  if (!plan) throw new Error(`Run ${runId} has no plan.`);
+  const tallies = await tx.runTally.findMany({ where: { runId }, orderBy: { stream: 'asc' } });
+  const { shortfalls, warnings } = judge(plan, tallies);
+  await logRun(tx, runId, 'warning', ...warnings);
+  await close(tx, runId, shortfalls.length > 0 ? 'incomplete' : 'completed', shortfalls.join(' '));
+}
+
+/** A failed run keeps its checkpoints, to resume from. */
+async function releaseTasks(tx: Transaction, runId: number, status: RunStatus): Promise<void> {
+  await tx.runTask.deleteMany({ where: status === 'failed' ? { runId, work: null } : { runId } });
+  await tx.runTask.updateMany({
+    where: { runId },
+    data: {
+      epoch: { increment: 1 },
+      leased: false,
+      availableAt: new Date(0),
+      waitingFor: null,
+      failingSince: null,
+    },
+  });
+}
+
+async function close(tx: Transaction, runId: number, status: RunStatus, error: string | null) {
+  await tx.run.update({
+    where: { id: runId },
+    data: { status, error: error || null, stopping: null, claims: [], finishedAt: new Date() },
+  });
+  if (status !== 'failed') await tx.runReference.deleteMany({ where: { runId } });
+  const ending = `The run ended as ${status}.`;
+  await logRun(tx, runId, error ? 'error' : 'info', error ? `${ending} ${error}` : ending);
+}

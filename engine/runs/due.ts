@@ -1,0 +1,45 @@
+import { backlogLimit } from '@/engine/queues/send';
+import type { Database } from '@/engine/store/database';
+
+export interface DueTask {
+  id: number;
+  epoch: number;
+  isStart: boolean;
+}
+
+/**
+ * The tasks that a worker should take now. The newest go first, so that related data keeps up with
+ * its records. Reading waits for a backlog to drain, except to fill a paused queue to its limit.
+ */
+export function dueTasks(db: Database): Promise<DueTask[]> {
+  return db.$queryRaw`
+    SELECT task.id, task.epoch, task.work IS NULL AS "isStart"
+    FROM "Run" run
+    JOIN "Share" share ON share.id = run."shareId"
+    JOIN "Queue" queue ON queue.id = share."queueId"
+    CROSS JOIN LATERAL (
+      SELECT coalesce(sum(size), 0) AS bytes FROM "StoredBatch" WHERE "queueId" = queue.id) backlog
+    CROSS JOIN LATERAL (
+      SELECT count(*) AS tasks FROM "RunTask"
+      WHERE "runId" = run.id AND leased AND "availableAt" > now()) busy
+    CROSS JOIN LATERAL (
+      SELECT id, epoch, work FROM "RunTask" candidate
+      WHERE "runId" = run.id AND "availableAt" <= now()
+        AND (work IS NULL) = (run.status = 'queued')
+        AND NOT EXISTS (
+          SELECT FROM "Run" WHERE id = candidate."blockedBy" AND "finishedAt" IS NULL)
+      ORDER BY id DESC LIMIT greatest(run.parallelism - busy.tasks, 0)) task
+    WHERE run.stopping IS NULL AND (
+      run.status = 'queued' OR run.status = 'running'
+        AND (backlog.bytes = 0 OR queue.paused AND backlog.bytes < ${backlogLimit}))
+    ORDER BY run.id`;
+}
+
+/** The queues whose oldest stored batch can be delivered now. */
+export function dueQueues(db: Database): Promise<{ id: string }[]> {
+  return db.$queryRaw`
+    SELECT id FROM "Queue" queue
+    WHERE NOT paused AND now() >= (
+      SELECT batch."availableAt" FROM "StoredBatch" batch JOIN "Run" run ON run.id = batch."runId"
+      WHERE "queueId" = queue.id AND run.stopping IS NULL ORDER BY batch.id LIMIT 1)`;
+}

@@ -1,0 +1,33 @@
+import { shareConfig, withEnds } from '@/engine/config/stored';
+import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
+import { loadPlan } from '@/engine/plan/plan';
+
+export type OpenRun = Awaited<ReturnType<typeof openRun>>;
+
+/** A run with both of its ends connected, and its plan if it has one yet. */
+export async function openRun({ db, connectors }: Engine, runId: number) {
+  const [{ share }, plan] = await Promise.all([
+    db.run.findUniqueOrThrow({ where: { id: runId }, select: { share: { include: withEnds } } }),
+    loadPlan(db, runId),
+  ]);
+  const from = connectors.get(share.source);
+  const to = connectors.get(share.queue.target);
+  if (!to.target) {
+    throw new SharelineError('unsupported', `${share.queue.target.name} cannot be written to.`);
+  }
+  if (plan && (plan.sourceAddress !== from.address || plan.targetAddress !== to.address)) {
+    throw new SharelineError('conflict', 'The source or target has moved since the run started.', {
+      remedy: 'Run the share again.',
+    });
+  }
+  return { runId, share, config: shareConfig(share), plan, from, to, target: to.target };
+}
+
+export type PlannedRun = Awaited<ReturnType<typeof openPlannedRun>>;
+
+export async function openPlannedRun(engine: Engine, runId: number) {
+  const { plan, ...run } = await openRun(engine, runId);
+  if (!plan) throw new Error(`Run ${runId} has no plan.`);
+  return { ...run, plan };
+}

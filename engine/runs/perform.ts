@@ -1,0 +1,38 @@
+import type { Engine } from '@/engine/engine';
+import { transfer } from '@/engine/pipeline/transfer';
+import { Blocked } from './claims';
+import { Interrupted, Lease, LeaseLost, type Wait } from './lease';
+import { logRun } from './log';
+import { patienceMs, planRetry } from './patience';
+import { startRun } from './start';
+import { stopRun } from './stop';
+
+/** Does a task for as long as it can, unless another worker has it. `shutdown` ends it early. */
+export async function performTask(engine: Engine, taskId: number, shutdown: AbortSignal) {
+  const lease = await Lease.take(engine.db, taskId);
+  if (!lease) return;
+  const interrupt = () => lease.interrupt();
+  shutdown.addEventListener('abort', interrupt);
+  let wait: Wait | undefined;
+  try {
+    shutdown.throwIfAborted();
+    await (lease.task.work === null ? startRun(engine, lease) : transfer(engine, lease));
+  } catch (error) {
+    const isStopping = shutdown.aborted || lease.signal.aborted;
+    if (!isStopping) wait = await handle(engine, lease, error);
+  } finally {
+    shutdown.removeEventListener('abort', interrupt);
+    await lease.release(wait);
+  }
+}
+
+async function handle({ db }: Engine, { task }: Lease, error: unknown): Promise<Wait | undefined> {
+  if (error instanceof LeaseLost || error instanceof Interrupted) return undefined;
+  if (error instanceof Blocked) return { blockedBy: error.byRun, waitingFor: error.message };
+
+  const patience = task.work === null ? patienceMs.start : patienceMs.transfer;
+  const retry = planRetry(error, task.failingSince, patience);
+  if (!retry) await stopRun(db, task.runId, error);
+  else if (!task.failingSince) await logRun(db, task.runId, 'warning', retry.waitingFor);
+  return retry;
+}

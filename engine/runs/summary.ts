@@ -1,0 +1,86 @@
+import type { Prisma, RunTally } from '@/engine/store/generated/client';
+import { isFinished } from './status';
+
+const name = { select: { name: true } } as const;
+
+export const withTallies = {
+  tallies: { orderBy: { stream: 'asc' } },
+  share: {
+    select: {
+      name: true,
+      demo: true,
+      source: name,
+      queue: { select: { name: true, paused: true, target: name } },
+    },
+  },
+  tasks: { where: { waitingFor: { not: null } }, select: { waitingFor: true }, take: 1 },
+  batches: { select: { waitingFor: true }, orderBy: { id: 'asc' }, take: 1 },
+} satisfies Prisma.RunInclude;
+
+type RunWithTallies = Prisma.RunGetPayload<{ include: typeof withTallies }>;
+
+export type RunSummary = ReturnType<typeof summarizeRun>;
+
+/** The headline counts cover the share's own records. `tables` adds the related data. */
+export function summarizeRun(run: RunWithTallies) {
+  const tables = run.tallies.map(summarizeTally);
+  const own = tables.filter((table) => !table.related);
+  const total = (count: (table: (typeof own)[number]) => number) =>
+    own.reduce((sum, table) => sum + count(table), 0);
+  return {
+    id: run.id,
+    share: run.share.name,
+    demo: run.share.demo,
+    source: run.share.source.name,
+    queue: run.share.queue.name,
+    target: run.share.queue.target.name,
+    status: run.status,
+    finished: isFinished(run.status),
+    stopping: run.stopping !== null,
+    /** What the source counted at the start, hidden rows included. Null until it has. */
+    expected: own.length > 0 ? total((table) => table.expected ?? 0) : null,
+    read: total((table) => table.read),
+    written: total((table) => table.written),
+    unchanged: total((table) => table.unchanged),
+    skipped: total((table) => table.skipped),
+    failed: total((table) => table.failed),
+    hidden: total((table) => table.hidden),
+    tables,
+    error: run.error,
+    waitingFor: waitingFor(run),
+    startedBy: run.startedBy,
+    createdAt: run.createdAt,
+    startedAt: run.startedAt,
+    finishedAt: run.finishedAt,
+  };
+}
+
+function summarizeTally(tally: RunTally) {
+  return {
+    table: tally.table,
+    targetTable: tally.targetTable,
+    related: tally.related,
+    expected: tally.expected === null ? null : Number(tally.expected),
+    read: Number(tally.read),
+    written: Number(tally.written),
+    unchanged: Number(tally.unchanged),
+    skipped: Number(tally.existing + tally.superseded),
+    skipReasons: [
+      { reason: 'Already in the target, and the share only inserts', count: tally.existing },
+      { reason: 'The target holds a newer version', count: tally.superseded },
+    ]
+      .filter(({ count }) => count > 0)
+      .map(({ reason, count }) => ({ reason, count: Number(count) })),
+    failed: Number(tally.failed),
+    hidden: Number(tally.hidden),
+    hiddenFields: tally.hiddenFields,
+  };
+}
+
+function waitingFor({ status, stopping, share, tasks, batches }: RunWithTallies): string | null {
+  if (isFinished(status)) return null;
+  if (stopping) return 'Stopping once the writes under way have ended.';
+  if (status === 'paused') return null;
+  if (share.queue.paused) return `The queue ${share.queue.name} is paused.`;
+  return batches[0]?.waitingFor ?? tasks[0]?.waitingFor ?? null;
+}

@@ -1,0 +1,46 @@
+import type { Engine } from '@/engine/engine';
+import { drainQueue } from '@/engine/queues/drain';
+import { dueQueues, dueTasks } from '@/engine/runs/due';
+import { performTask } from '@/engine/runs/perform';
+
+/** A job only names something in PostgreSQL, so Redis holds nothing that cannot be rebuilt. */
+export interface JobData {
+  id: string;
+}
+
+interface JobKind {
+  /** How many one worker does at once. Each kind has its own, so none can starve another. */
+  concurrency: number;
+  perform(engine: Engine, id: string, shutdown: AbortSignal): Promise<void>;
+}
+
+const task: JobKind['perform'] = (engine, id, shutdown) =>
+  performTask(engine, Number(id), shutdown);
+
+export const jobKinds = {
+  starts: { concurrency: 4, perform: task },
+  transfers: { concurrency: 8, perform: task },
+  deliveries: { concurrency: 2, perform: drainQueue },
+} satisfies Record<string, JobKind>;
+
+export type JobKindName = keyof typeof jobKinds;
+
+export interface DueJob {
+  kind: JobKindName;
+  id: string;
+  /** BullMQ ignores a job whose key it already has. */
+  key: string;
+}
+
+export async function dueJobs({ db }: Engine): Promise<DueJob[]> {
+  const [tasks, queues] = await Promise.all([dueTasks(db), dueQueues(db)]);
+  return [
+    // A lapsed lease gives a new key, so nothing waits for BullMQ to notice a dead worker.
+    ...tasks.map(({ id, epoch, isStart }): DueJob => ({
+      kind: isStart ? 'starts' : 'transfers',
+      id: String(id),
+      key: `task-${id}-${epoch}`,
+    })),
+    ...queues.map(({ id }): DueJob => ({ kind: 'deliveries', id, key: `queue-${id}` })),
+  ];
+}
