@@ -1,0 +1,105 @@
+import type { TestStep } from '@/engine/connectors/connector';
+import { SharelineError } from '@/engine/errors';
+import { everyRecord } from '@/engine/query/condition';
+import { DICTIONARY_REMEDY, Dictionary } from './dictionary';
+import type { Client } from './http/client';
+import { type Answer, readAnswer, resultOf } from './http/responses';
+import { type Records, systemTable } from './records';
+import { Scan } from './scan';
+
+type Finding = Omit<TestStep, 'name'>;
+
+const PROBE_PATH =
+  '/api/now/table/sys_db_object?sysparm_limit=1&sysparm_fields=sys_id&sysparm_no_count=true';
+const SAMPLE_TABLES = ['incident', 'sys_user', 'cmdb_ci'];
+const IMPATIENT = { patienceMs: 4000 };
+
+const passed = (detail: string): Finding => ({ outcome: 'passed', detail });
+
+function failure(error: unknown): Finding {
+  const { message, remedy } = error as Partial<SharelineError>;
+  return { outcome: 'failed', detail: message ?? String(error), remedy };
+}
+
+/** Being told no still shows that the API answered. */
+function probe(client: Client, anonymous: boolean): Promise<unknown> {
+  const interpret = (answer: Answer) =>
+    [401, 403].includes(answer.status) || resultOf(answer, 'sys_db_object');
+  return client.send(
+    { path: () => PROBE_PATH, anonymous, receive: readAnswer, interpret },
+    IMPATIENT,
+  );
+}
+
+async function checkDictionary(records: Records): Promise<Finding> {
+  try {
+    const { columns } = await new Dictionary(records).describe('sys_user');
+    return passed(`Read the definitions of the ${columns.length} fields of sys_user.`);
+  } catch (error) {
+    if (!(error instanceof SharelineError) || error.passing) throw error;
+    return { ...failure(error), remedy: DICTIONARY_REMEDY };
+  }
+}
+
+/** Pages through a few keys as a run would, and resolves with why the account cannot, if so. */
+async function obstacleToReading(records: Records, name: string): Promise<string | undefined> {
+  const table = systemTable(name);
+  const scan = new Scan(records.api, table, everyRecord, IMPATIENT);
+  try {
+    const first = await scan.keyNear({}, 0);
+    const total = await scan.count({ after: first });
+    return first || total === 0
+      ? undefined
+      : `The account sees none of the first records of ${name}.`;
+  } catch (error) {
+    if (!(error instanceof SharelineError) || error.passing) throw error;
+    return error.message;
+  }
+}
+
+async function checkRead(records: Records): Promise<Finding> {
+  const obstacles: string[] = [];
+  for (const table of SAMPLE_TABLES) {
+    const obstacle = await obstacleToReading(records, table);
+    if (!obstacle) return passed(`Read, sorted and paged ${table}.`);
+    obstacles.push(obstacle);
+  }
+  return {
+    outcome: 'warning',
+    detail: `None of ${SAMPLE_TABLES.join(', ')} could be paged. ${obstacles[0]}`,
+    remedy:
+      'On each table to share, give the account read access, and query_range access to sys_id.',
+  };
+}
+
+async function checkDeletes(records: Records): Promise<Finding> {
+  const obstacle = await obstacleToReading(records, 'sys_audit_delete');
+  if (!obstacle) return passed('The log of deleted records is readable.');
+  return {
+    outcome: 'warning',
+    detail: obstacle,
+    remedy:
+      'Bulk shares do not need it. To let Shareline see deletes, give the account read access to sys_audit_delete.',
+  };
+}
+
+export async function testConnection(client: Client, records: Records): Promise<TestStep[]> {
+  client.signIn.forgetRefusal();
+  const checks: [TestStep['name'], () => Promise<Finding>][] = [
+    ['reach', () => probe(client, true).then(() => passed(`${client.url.host} answers.`))],
+    ['sign-in', () => probe(client, false).then(() => passed('The instance accepts the sign-in.'))],
+    ['dictionary', () => checkDictionary(records)],
+    ['read', () => checkRead(records)],
+    ['deletes', () => checkDeletes(records)],
+  ];
+
+  const steps: TestStep[] = [];
+  for (const [name, check] of checks) {
+    const finding: Finding = steps.some(({ outcome }) => outcome === 'failed')
+      ? { outcome: 'skipped', detail: 'An earlier step failed.' }
+      : await check().catch(failure);
+    steps.push({ name, ...finding });
+  }
+  const detail = 'Shareline does not write to instances yet.';
+  return [...steps, { name: 'write', outcome: 'skipped', detail }];
+}

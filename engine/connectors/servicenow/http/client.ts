@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dispatcher } from 'undici';
+import type { ServiceNowConnection } from '@/engine/config/connection';
+import type { ConnectorContext } from '@/engine/connectors/connector';
+import { log } from '@/engine/log';
+import { assertOutsideQuietHours, spendBudget } from '../load/holds';
+import { Slots } from '../load/slots';
+import { isLoopback, openNetwork } from './network';
+import { type Answer, readAnswer } from './responses';
+import { SignIn } from './sign-in';
+import { networkFailure, Trouble } from './trouble';
+
+const PATIENCE_MS = 15_000;
+const PATIENCE_WHEN_DOWN_MS = 1500;
+const FIRST_BACKOFF_MS = 25;
+const MAX_BACKOFF_MS = 2000;
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Part of a run: it yields to other requests, and quiet hours hold it. */
+  bulk?: boolean;
+  /** How long to go on while every attempt fails. */
+  patienceMs?: number;
+}
+
+export interface Exchange<Received, Result> {
+  /** Asked for at each attempt. */
+  path(): string;
+  accept?: string;
+  /** Sent without credentials, so that a 401 is an answer like any other. */
+  anonymous?: boolean;
+  /** Takes in the response while the request still holds its slot. */
+  receive(response: Dispatcher.ResponseData): Promise<Received>;
+  interpret(received: Received, elapsedMs: number): Result;
+  /** Asks for less at the next attempt. False if that is not possible. */
+  shrink?(): boolean;
+}
+
+/** Sends requests to one instance within its load limits, and rides out brief trouble. */
+export class Client {
+  readonly url: URL;
+  readonly signIn: SignIn;
+  readonly slots: Slots;
+  readonly #closing = new AbortController();
+  #network?: Dispatcher;
+
+  constructor(
+    private readonly config: ServiceNowConnection,
+    private readonly context: ConnectorContext,
+  ) {
+    this.url = new URL(config.url);
+    this.slots = new Slots(context, config.maxConcurrency);
+    this.signIn = new SignIn(config, (form) => this.#requestToken(form));
+  }
+
+  async send<Received, Result>(
+    exchange: Exchange<Received, Result>,
+    options: CallOptions = {},
+  ): Promise<Result> {
+    let failingSince: number | undefined;
+    let backoffMs = FIRST_BACKOFF_MS;
+    for (;;) {
+      try {
+        return await this.#attempt(exchange, options);
+      } catch (error) {
+        options.signal?.throwIfAborted();
+        this.#closing.signal.throwIfAborted();
+        if (!(error instanceof Trouble)) throw error;
+        log.debug({ instance: this.url.host, trouble: error.message }, 'A request failed');
+        if (error.kind === 'oversized' && exchange.shrink?.()) continue;
+
+        const patienceMs =
+          error.kind === 'down' ? PATIENCE_WHEN_DOWN_MS : (options.patienceMs ?? PATIENCE_MS);
+        const now = Date.now();
+        const nextAt = Math.max(
+          now + backoffMs * (0.5 + Math.random() / 2),
+          error.retryAt?.getTime() ?? 0,
+        );
+        if (nextAt - (failingSince ??= now) > patienceMs) throw error;
+        // The timer's own error would hide the caller's reason for aborting.
+        await sleep(nextAt - now, undefined, { signal: options.signal }).catch(() => {});
+        backoffMs = Math.min(backoffMs * 2, MAX_BACKOFF_MS);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new Error('The connection is closed.'));
+    await this.#network?.destroy();
+    await this.slots.close(this.#closing.signal.reason);
+  }
+
+  async #attempt<Received, Result>(
+    exchange: Exchange<Received, Result>,
+    { signal, bulk = false }: CallOptions,
+  ): Promise<Result> {
+    this.#closing.signal.throwIfAborted();
+    if (bulk) assertOutsideQuietHours(this.config.quietHours);
+    const release = await this.slots.acquire(!bulk, signal);
+    const startedAt = performance.now();
+    try {
+      const received = await this.#get(exchange, signal)
+        .then((response) => exchange.receive(response))
+        .finally(release);
+      return exchange.interpret(received, performance.now() - startedAt);
+    } catch (error) {
+      if (error instanceof Trouble && error.kind === 'busy') this.slots.slowDown(startedAt);
+      throw error;
+    }
+  }
+
+  async #get(
+    exchange: Exchange<unknown, unknown>,
+    signal?: AbortSignal,
+  ): Promise<Dispatcher.ResponseData> {
+    const { accept = 'application/json', anonymous } = exchange;
+    const compress = accept === 'application/json' && !isLoopback(this.url);
+    for (let renewed = false; ; renewed = true) {
+      const credentials = anonymous ? {} : await this.signIn.credentials();
+      const headers = { ...credentials, accept, 'accept-encoding': compress ? 'gzip' : 'identity' };
+      const response = await this.#request({
+        method: 'GET',
+        path: exchange.path(),
+        headers,
+        signal,
+      });
+      if (response.statusCode !== 401 || anonymous) return response;
+      await response.body.dump();
+      if (!this.signIn.discard(credentials) || renewed) throw this.signIn.refuse();
+    }
+  }
+
+  /** Runs in the slot of the request that needs the token. */
+  async #requestToken(form: URLSearchParams): Promise<Answer> {
+    const response = await this.#request({
+      method: 'POST',
+      path: '/oauth_token.do',
+      headers: { accept: 'application/json', 'content-type': 'application/x-www-form-urlencoded' },
+      body: form.toString(),
+    });
+    return readAnswer(response);
+  }
+
+  async #request(options: Dispatcher.RequestOptions): Promise<Dispatcher.ResponseData> {
+    await spendBudget(this.context, this.config.hourlyRequestBudget);
+    this.#closing.signal.throwIfAborted();
+    this.#network ??= openNetwork(this.config);
+    try {
+      return await this.#network.request({ ...options, origin: this.url.origin });
+    } catch (error) {
+      throw networkFailure(error, this.url.host);
+    }
+  }
+}

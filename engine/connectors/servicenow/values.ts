@@ -1,0 +1,107 @@
+import type { Cell, Row } from '@/engine/data/batch';
+import type { Column, ValueType } from '@/engine/data/table';
+
+/** A field as it comes when display values are asked for. */
+interface LabelledValue {
+  value?: string | null;
+  display_value?: string | null;
+  currency_display_value?: string;
+}
+
+export type WireRecord = Record<string, string | LabelledValue | null | undefined>;
+
+const typesByInternalType = new Map<string, ValueType>([
+  ['boolean', 'boolean'],
+  ['integer', 'integer'],
+  ['longint', 'integer'],
+  ['decimal', 'decimal'],
+  ['currency', 'decimal'],
+  ['price', 'decimal'],
+  ['float', 'float'],
+  ['glide_date_time', 'instant'],
+  ['due_date', 'instant'],
+  ['glide_date', 'date'],
+  ['glide_time', 'time'],
+  ['glide_utc_time', 'time'],
+  ['glide_duration', 'duration'],
+  ['timer', 'duration'],
+]);
+
+/** Only the scalar types whose wire form is the same for every field type built on them. */
+const typesByScalarType = new Map<string, ValueType>([
+  ['boolean', 'boolean'],
+  ['integer', 'integer'],
+  ['longint', 'integer'],
+  ['decimal', 'decimal'],
+  ['float', 'float'],
+  ['datetime', 'instant'],
+  ['date', 'date'],
+]);
+
+export function valueType(internalType: string, scalarType: string): ValueType {
+  return typesByInternalType.get(internalType) ?? typesByScalarType.get(scalarType) ?? 'text';
+}
+
+/** The name of the column that holds a currency field as it was entered, such as `EUR;12.5`. */
+export function currencyCompanion(field: string): string {
+  return `${field}_currency`;
+}
+
+// A value that does not fit its type passes as it came, for the target to refuse with its record.
+
+function toSeconds(text: string): string {
+  const iso = `${text.replace(' ', 'T')}.000Z`;
+  const date = new Date(iso);
+  return date.toJSON() === iso ? String(date.getTime() / 1000) : text;
+}
+
+/** A time entered in another zone can fall on the day before or after the epoch's. */
+function toTimeOfDay(text: string): string {
+  return /^(1969-12-31|1970-01-0[12]) /.test(text) ? text.slice(11) : text;
+}
+
+function rawText(field: WireRecord[string]): Cell {
+  const value = typeof field === 'object' && field !== null ? field.value : field;
+  return value === undefined || value === null ? value : String(value) || null;
+}
+
+function labelText(field: WireRecord[string], asEntered: boolean): Cell {
+  if (typeof field !== 'object' || field === null) return field === '' ? null : undefined;
+  // An empty due date is displayed as UNKNOWN.
+  if (field.value === '') return null;
+  return (asEntered ? field.currency_display_value : field.display_value) || null;
+}
+
+function cellReader(column: Column): ((field: WireRecord[string]) => Cell) | undefined {
+  if (column.displayOf) {
+    const asEntered = column.name === currencyCompanion(column.displayOf);
+    return (field) => labelText(field, asEntered);
+  }
+  if (column.type !== 'duration' && column.type !== 'time') return undefined;
+  const convert = column.type === 'duration' ? toSeconds : toTimeOfDay;
+  return (field) => {
+    const text = rawText(field);
+    return text && convert(text);
+  };
+}
+
+export function fieldOf(column: Column): string {
+  return column.displayOf ?? column.name;
+}
+
+export function decodeRows(records: WireRecord[], columns: Column[]): Row[] {
+  const fields = columns.map(fieldOf);
+  const readers = columns.map(cellReader);
+  const width = columns.length;
+  return records.map((record) => {
+    const row: Row = new Array<Cell>(width);
+    for (let index = 0; index < width; index++) {
+      const field = record[fields[index] as string];
+      const read = readers[index];
+      if (read) row[index] = read(field);
+      else if (typeof field === 'string') row[index] = field === '' ? null : field;
+      else row[index] = rawText(field);
+    }
+    return row;
+  });
+}
