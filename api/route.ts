@@ -1,9 +1,15 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Actor, Role } from '@/engine/access/actor';
+import { nameSchema } from '@/engine/config/common';
 import type { Engine } from '@/engine/engine';
 
-export interface RouteContext {
+export interface PublicContext {
   engine: Engine;
+  requestHeaders: Headers;
+  responseHeaders: Headers;
+}
+
+export interface RouteContext extends PublicContext {
   actor: Actor;
 }
 
@@ -15,9 +21,25 @@ export interface Route<Input extends z.ZodType = z.ZodType, Output = unknown> {
   handle(input: z.output<Input>, context: RouteContext): Promise<Output>;
 }
 
+/** Open to anyone who can reach the server. */
+export interface PublicRoute<Input extends z.ZodType = z.ZodType, Output = unknown> {
+  role: 'public';
+  input: Input;
+  handle(input: z.output<Input>, context: PublicContext): Promise<Output>;
+}
+
 /** Routes are keyed `METHOD /path/:parameter`. The console and the CLI get their types from that. */
 export function route<Input extends z.ZodType, Output>(
   definition: Route<Input, Output>,
 ): Route<Input, Output> {
   return definition;
 }
+
+export function publicRoute<Input extends z.ZodType, Output>(
+  definition: Omit<PublicRoute<Input, Output>, 'role'>,
+): PublicRoute<Input, Output> {
+  return { ...definition, role: 'public' };
+}
+
+/** The input of a route whose path ends in `:name`. */
+export const byName = z.strictObject({ name: nameSchema });

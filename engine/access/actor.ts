@@ -1,3 +1,5 @@
+import { SharelineError } from '@/engine/errors';
+
 /** In rising order: each role may do all that the ones before it may. */
 export const roles = ['viewer', 'operator', 'admin'] as const;
 
@@ -8,9 +10,21 @@ export interface Actor {
   /** How the audit log names them. */
   name: string;
   role: Role;
+  /** The user, or the one who answers for the token. */
   userId?: string;
+  /** Set for a user who signed in, as opposed to a token. */
+  sessionId?: string;
 }
 
 export function hasRole(actor: Pick<Actor, 'role'>, least: Role): boolean {
   return roles.indexOf(actor.role) >= roles.indexOf(least);
+}
+
+/** `what` completes "Only an admin may …". */
+export function requireRole(actor: Pick<Actor, 'role'>, least: Role, what = 'do this'): void {
+  if (hasRole(actor, least)) return;
+  const allowed = roles.slice(roles.indexOf(least)).join(' or ');
+  throw new SharelineError('forbidden', `Only an ${allowed} may ${what}.`, {
+    remedy: `Your role is ${actor.role}. Ask an admin.`,
+  });
 }

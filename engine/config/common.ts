@@ -3,6 +3,7 @@ import { z } from 'zod';
 export const nameSchema = z
   .string()
   .trim()
+  .normalize()
   .min(1, 'Give it a name.')
   .max(100)
   .regex(

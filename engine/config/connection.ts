@@ -1,8 +1,17 @@
 import { z } from 'zod';
+import { instanceUrlSchema, postgresUrlSchema, proxyUrlSchema } from './addresses';
 import { identifierSchema, nameSchema, timeZoneSchema } from './common';
 
 const secret = z.string().max(10_000).optional();
-const caCertificate = z.string().max(100_000).optional();
+const caCertificate = z
+  .string()
+  .max(100_000)
+  .refine(
+    (text) => text === '' || text.includes('-----BEGIN CERTIFICATE-----'),
+    'Give the certificate itself, in PEM form. It starts with -----BEGIN CERTIFICATE-----',
+  )
+  .refine((text) => !text.includes('PRIVATE KEY-----'), 'Leave out the private key.')
+  .optional();
 const maxConcurrency = z.number().int().min(1).max(32).default(4);
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Use a time such as 08:30.');
 
@@ -18,7 +27,7 @@ export const signInFields = {
 export const serviceNowConnectionSchema = z.strictObject({
   name: nameSchema,
   type: z.literal('servicenow'),
-  url: z.string().trim().max(2000),
+  url: instanceUrlSchema,
   auth: z.enum(Object.keys(signInFields) as (keyof typeof signInFields)[]).default('basic'),
   username: z.string().max(200).optional(),
   password: secret,
@@ -26,7 +35,7 @@ export const serviceNowConnectionSchema = z.strictObject({
   clientSecret: secret,
   refreshToken: secret,
   apiKey: secret,
-  proxyUrl: z.string().max(2000).optional(),
+  proxyUrl: proxyUrlSchema.optional(),
   proxyUsername: z.string().max(200).optional(),
   proxyPassword: secret,
   caCertificate,
@@ -40,7 +49,7 @@ export const serviceNowConnectionSchema = z.strictObject({
 export const postgresConnectionSchema = z.strictObject({
   name: nameSchema,
   type: z.literal('postgres'),
-  url: secret,
+  url: postgresUrlSchema.optional(),
   /** Where unqualified table names live. The account's own default if left out. */
   schema: identifierSchema.optional(),
   caCertificate,
@@ -61,3 +70,8 @@ export const secretFields = {
   servicenow: ['password', 'clientSecret', 'refreshToken', 'apiKey', 'proxyPassword'],
   postgres: ['url'],
 } as const;
+
+/** Whether a queue can deliver to a connection of this type. */
+export function isWritable({ type }: { type: string }): boolean {
+  return type === 'postgres';
+}

@@ -48,3 +48,11 @@ export const shareSchema = z.strictObject({
 });
 
 export type ShareConfig = z.output<typeof shareSchema>;
+
+/** A form may name the target connection in place of the queue that leads to it. */
+export const shareFormSchema = shareSchema.extend({
+  queue: nameSchema.optional(),
+  target: nameSchema.optional(),
+});
+
+export type ShareForm = z.output<typeof shareFormSchema>;

@@ -1,6 +1,7 @@
 import type { Connection, Queue, Share } from '@/engine/store/generated/client';
 import type { Vault } from '@/engine/store/vault';
 import { type ConnectionConfig, connectionSchema } from './connection';
+import { type QueueConfig, queueSchema } from './queue';
 import { type ShareConfig, shareSchema } from './share';
 
 // Stored settings pass through their schema again, so an option added later gets its default.
@@ -9,6 +10,14 @@ export function revealConnection(vault: Vault, stored: Connection): ConnectionCo
   const secrets = JSON.parse(vault.open('secrets', stored.secrets).toString()) as object;
   const { name, type } = stored;
   return connectionSchema.parse({ ...(stored.settings as object), ...secrets, name, type });
+}
+
+export function queueConfig({
+  name,
+  target,
+  encryption,
+}: Queue & { target: Connection }): QueueConfig {
+  return queueSchema.parse({ name, target: target.name, encryption });
 }
 
 export const withEnds = { source: true, queue: { include: { target: true } } } as const;

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { nameSchema } from '@/engine/config/common';
+import { cloneShare, createShares, saveShare } from '@/engine/config/forms';
+import { removeShare } from '@/engine/config/remove';
+import { shareFormSchema } from '@/engine/config/share';
+import { shareView, shareViews } from '@/engine/config/views';
+import { byName, route } from '../route';
+
+export const shareRoutes = {
+  'GET /shares': route({
+    role: 'viewer',
+    input: z.object({}),
+    handle: (_, { engine }) => shareViews(engine.db),
+  }),
+  'GET /shares/:name': route({
+    role: 'viewer',
+    input: byName,
+    handle: ({ name }, { engine }) => shareView(engine.db, name),
+  }),
+  'POST /shares': route({
+    role: 'operator',
+    input: shareFormSchema,
+    handle: (form, { engine, actor }) => saveShare(engine, actor, form),
+  }),
+  'POST /shares/batch': route({
+    role: 'operator',
+    input: z.strictObject({ shares: z.array(shareFormSchema).min(1).max(200) }),
+    handle: ({ shares }, { engine, actor }) => createShares(engine, actor, shares),
+  }),
+  'PUT /shares/:currentName': route({
+    role: 'operator',
+    input: shareFormSchema.extend({ currentName: nameSchema }),
+    handle: ({ currentName, ...form }, { engine, actor }) =>
+      saveShare(engine, actor, form, currentName),
+  }),
+  'POST /shares/:name/clone': route({
+    role: 'operator',
+    input: byName.extend({ newName: nameSchema.optional() }),
+    handle: ({ name, newName }, { engine, actor }) => cloneShare(engine, actor, name, newName),
+  }),
+  'DELETE /shares/:name': route({
+    role: 'operator',
+    input: byName,
+    handle: ({ name }, { engine, actor }) => removeShare(engine.db, actor, name),
+  }),
+};

@@ -1,0 +1,25 @@
+import type { Actor } from '@/engine/access/actor';
+import { signedInUser } from '@/engine/access/sessions';
+import { isSetupNeeded } from '@/engine/access/setup';
+import { type Engine, openEngine } from '@/engine/engine';
+import { readEnvironment } from '@/engine/environment';
+
+let engine: Engine | undefined;
+
+/**
+ * Opened on first use, so that a build needs no database. Next may load this module once for pages
+ * and once for routes. Each copy keeps its own engine, since one shared through `globalThis` would
+ * throw errors that the other copy's `instanceof` does not know.
+ */
+export function serverEngine(): Engine {
+  return (engine ??= openEngine(readEnvironment()));
+}
+
+/** For server layouts: who is signed in, if anyone. */
+export function currentActor(headers: Headers): Promise<Actor | undefined> {
+  return signedInUser(serverEngine(), headers);
+}
+
+export function setupNeeded(): Promise<boolean> {
+  return isSetupNeeded(serverEngine().db);
+}

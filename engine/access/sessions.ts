@@ -1,0 +1,84 @@
+import { prismaAdapter } from 'better-auth/adapters/prisma';
+import { isAPIError } from 'better-auth/api';
+import { betterAuth } from 'better-auth/minimal';
+import type { z } from 'zod';
+import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
+import type { Actor } from './actor';
+import { countAttempt, forgetAttempts } from './attempts';
+import { recordAudit } from './audit';
+import { passwordLength, roleSchema, type signInSchema } from './schemas';
+import { hashSecret } from './secrets';
+
+/** Only the functions in this file call better-auth. Its HTTP endpoints are not served. */
+function createAuth({ db, vault }: Engine) {
+  const secret = vault.keyFor('sessions').toString('hex');
+  return betterAuth({
+    secret,
+    // Required, though it only goes into links and redirects, of which there are none.
+    baseURL: 'http://localhost',
+    database: prismaAdapter(db, { provider: 'postgresql' }),
+    emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: passwordLength.max },
+    user: { additionalFields: { role: { type: 'string', input: false } } },
+    session: { expiresIn: 7 * 24 * 60 * 60, disableSessionRefresh: true },
+    // Cookies ignore ports, so two installations on one host need different names.
+    advanced: { cookiePrefix: `shareline-${hashSecret(secret).slice(0, 8)}` },
+    telemetry: { enabled: false },
+    logger: { disabled: true },
+  });
+}
+
+const auths = new WeakMap<Engine, ReturnType<typeof createAuth>>();
+
+function authApi(engine: Engine) {
+  const auth = auths.get(engine) ?? createAuth(engine);
+  auths.set(engine, auth);
+  return auth.api;
+}
+
+export async function signedInUser(engine: Engine, headers: Headers): Promise<Actor | undefined> {
+  const found = await authApi(engine).getSession({ headers });
+  if (!found) return undefined;
+  const { user, session } = found;
+  const role = roleSchema.parse(user.role);
+  return { name: user.email, role, userId: user.id, sessionId: session.id };
+}
+
+/** Returns the cookies to set. */
+export async function signIn(
+  engine: Engine,
+  credentials: z.output<typeof signInSchema>,
+  headers: Headers,
+): Promise<string[]> {
+  const { db } = engine;
+  const { email } = credentials;
+  await countAttempt(db, email);
+  try {
+    const answer = await authApi(engine).signInEmail({
+      body: credentials,
+      headers,
+      returnHeaders: true,
+    });
+    await forgetAttempts(db, email);
+    await db.session.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+    await recordAudit(db, { name: email }, 'user.signed-in', email);
+    // One server may be reached both over https and on plain loopback.
+    const secure = headers.get('origin')?.startsWith('https:') ? '; Secure' : '';
+    return answer.headers.getSetCookie().map((cookie) => cookie + secure);
+  } catch (error) {
+    if (!isAPIError(error) || error.body?.code !== 'INVALID_EMAIL_OR_PASSWORD') throw error;
+    // Only for real users, so that a stranger cannot fill the log with made-up addresses.
+    if (await db.user.findUnique({ where: { email } })) {
+      await recordAudit(db, { name: 'not signed in' }, 'user.sign-in-refused', email);
+    }
+    throw new SharelineError('not_signed_in', 'The email address or password is wrong.', {
+      remedy: 'An admin can reset your password.',
+    });
+  }
+}
+
+/** Returns the cookies to set. */
+export async function signOut(engine: Engine, headers: Headers): Promise<string[]> {
+  const answer = await authApi(engine).signOut({ headers, returnHeaders: true });
+  return answer.headers.getSetCookie();
+}

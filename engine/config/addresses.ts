@@ -1,0 +1,72 @@
+import { z } from 'zod';
+
+// No message here repeats the address, which may hold a password.
+
+function parse(text: string): URL | undefined {
+  return URL.canParse(text) ? new URL(text) : undefined;
+}
+
+/** Keeps only the origin, so that a link to any page will do. Empty text is left for the caller. */
+function webAddress(defaultScheme: string, fault: (url: URL | undefined) => string | undefined) {
+  return z
+    .string()
+    .trim()
+    .max(2000)
+    .transform((text, context) => {
+      if (text === '') return text;
+      const hasScheme = /^[a-z]+:?\//i.test(text);
+      const url = parse(hasScheme ? text : `${defaultScheme}://${text}`);
+      const isWeb = url?.protocol === 'https:' || url?.protocol === 'http:';
+      const message = fault(isWeb ? url : undefined);
+      if (message) context.addIssue(message);
+      return url?.origin ?? z.NEVER;
+    });
+}
+
+const instanceExample = 'Use an address such as https://acme.service-now.com';
+
+export const instanceUrlSchema = webAddress('https', (url) => {
+  if (!url) return instanceExample;
+  if (url.username || url.password)
+    return 'Take the user name and password out of the address. They have their own fields.';
+  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  if (url.protocol === 'http:' && !isLoopback)
+    return 'Use https://. Plain http:// is accepted only for this machine (localhost).';
+}).refine((url) => url !== '', instanceExample);
+
+export const proxyUrlSchema = webAddress('http', (url) => {
+  if (!url) return 'Use an address such as http://proxy.example.com:8080';
+  if (url.username || url.password)
+    return "Take the user name and password out of the proxy's address. They have their own fields.";
+});
+
+/** Undefined unless the password, if there is one, is plainly told apart from the rest. */
+function parsePostgresUrl(text: string): URL | undefined {
+  // PostgreSQL allows a user with no host, for sockets. `URL` does not.
+  const url = parse(text) ?? parse(text.replace('@/', '@localhost/'));
+  if (!url || !/^postgres(ql)?:\/\//i.test(text) || text.includes('#')) return undefined;
+  const strayAt = [url.pathname, ...url.searchParams.keys()].some((part) => part.includes('@'));
+  return strayAt ? undefined : url;
+}
+
+export const postgresUrlSchema = z
+  .string()
+  .trim()
+  .max(10_000)
+  .refine(
+    (text) => text === '' || parsePostgresUrl(text),
+    'Use an address such as postgres://user:password@host:5432/database. In the password, write # as %23, / as %2F and ? as %3F.',
+  );
+
+const harmlessParameters = ['host', 'port', 'user', 'options'];
+
+/** Which server, database and account a URL names, without its password. */
+export function postgresAddress(text: string): string {
+  const url = parsePostgresUrl(text);
+  if (!url) return '';
+  const query = [...url.searchParams]
+    .filter(([name]) => harmlessParameters.includes(name))
+    .map(([name, value], index) => `${index === 0 ? '?' : '&'}${name}=${value}`);
+  const user = url.username && `${url.username}@`;
+  return `postgres://${user}${url.host}${url.pathname}${query.join('')}`;
+}

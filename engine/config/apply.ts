@@ -1,0 +1,139 @@
+import type { Actor } from '@/engine/access/actor';
+import { recordAudit } from '@/engine/access/audit';
+import type { Engine } from '@/engine/engine';
+import type { Problem } from '@/engine/errors';
+import type { Transaction } from '@/engine/store/database';
+import { Prisma } from '@/engine/store/generated/client';
+import type { Vault } from '@/engine/store/vault';
+import { type Change, type Changes, type Edits, type Fault, workOutChanges } from './changes';
+import { splitSecrets } from './credentials';
+import type { Kind } from './kinds';
+import { checkLive } from './live-checks';
+import { refusal } from './problems';
+import { parseConfig } from './sections';
+import { lockConfiguration, readSnapshot } from './snapshot';
+
+interface ApplyOptions {
+  /** Does all the same work, then rolls it back. */
+  dryRun?: boolean;
+  /** Marks new items as the demo's, and leaves everyone else's alone. */
+  demo?: boolean;
+}
+
+export interface Applied {
+  items: { kind: Kind; name: string; action: Change<unknown>['action']; changedFields: string[] }[];
+  /** What could not be checked, because its system did not answer. */
+  warnings: Problem[];
+}
+
+/** Creates or updates what a configuration file names. */
+export async function applyConfig(
+  engine: Engine,
+  actor: Actor,
+  input: unknown,
+  options: ApplyOptions = {},
+): Promise<Applied> {
+  const { connections, queues, shares } = parseConfig(input);
+  const inSection = <Config>(section: string, configs: Config[]) =>
+    configs.map((config, index) => ({ config, path: [section, index] }));
+  const edits = {
+    connections: inSection('connections', connections),
+    queues: inSection('queues', queues),
+    shares: inSection('shares', shares),
+  };
+  return applyEdits(engine, actor, edits, options);
+}
+
+/** The one way that connections, queues and shares are saved: all of the edits, or none. */
+export async function applyEdits(
+  engine: Engine,
+  actor: Actor,
+  edits: Edits,
+  { dryRun = false, demo = false }: ApplyOptions = {},
+): Promise<Applied> {
+  const { db, vault } = engine;
+  const snapshot = await readSnapshot(db, vault);
+  const proposed = workOutChanges(snapshot, edits, actor, demo);
+  const { faults, warnings } = await checkLive(engine, snapshot, proposed);
+  refuseFaults(proposed, faults);
+
+  return db.$transaction(async (tx) => {
+    // Nothing was locked during the slow checks, so the quick ones are made again.
+    await lockConfiguration(tx);
+    const changes = workOutChanges(await readSnapshot(tx, vault), edits, actor, demo);
+    refuseFaults(changes);
+
+    await tx.$executeRaw`SAVEPOINT untouched`;
+    await write(tx, vault, changes, demo);
+    for (const change of all(changes).filter(isReal)) {
+      await recordAudit(
+        tx,
+        actor,
+        `${change.kind}.${change.action}`,
+        change.config.name,
+        auditDetail(change),
+      );
+    }
+    if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT untouched`;
+
+    const items = all(changes).map(({ kind, config, action, changedFields }) => {
+      return { kind, name: config.name, action, changedFields };
+    });
+    return { items, warnings };
+  });
+}
+
+function all({ connections, queues, shares }: Changes): Change<{ name: string }>[] {
+  return [...connections, ...queues, ...shares];
+}
+
+function isReal({ action }: Change<unknown>): boolean {
+  return action !== 'unchanged';
+}
+
+function refuseFaults(changes: Changes, more: Fault[] = []): void {
+  const faults = [...all(changes).flatMap((change) => change.faults), ...more];
+  const [first] = faults;
+  if (!first) return;
+  const sharedCode = faults.every(({ code }) => code === first.code) ? first.code : undefined;
+  throw refusal(
+    faults.map(({ path, message }) => ({ path, message })),
+    sharedCode,
+  );
+}
+
+/** Names the fields and not their values, some of which are secrets. */
+function auditDetail({ current, changedFields }: Change<{ name: string }>): string | undefined {
+  if (!current) return undefined;
+  const named = changedFields.map((field) =>
+    field === 'name' ? `name (was "${current.config.name}")` : field,
+  );
+  return `changed ${named.join(', ')}`;
+}
+
+async function write(tx: Transaction, vault: Vault, changes: Changes, demo: boolean) {
+  const named = (name: string) => ({ connect: { name } });
+
+  for (const { config, current, changedFields } of changes.connections.filter(isReal)) {
+    const { secrets, rest } = splitSecrets(config);
+    const { name, type, ...settings } = rest;
+    const sealed = vault.seal('secrets', Buffer.from(JSON.stringify(secrets)));
+    const data = { name, type, settings, secrets: sealed };
+    // A test says nothing about settings that it did not try.
+    const lastTest = changedFields.join() === 'name' ? undefined : Prisma.DbNull;
+    if (current)
+      await tx.connection.update({ where: { id: current.id }, data: { ...data, lastTest } });
+    else await tx.connection.create({ data: { ...data, demo } });
+  }
+  for (const { config, current } of changes.queues.filter(isReal)) {
+    const data = { ...config, target: named(config.target) };
+    if (current) await tx.queue.update({ where: { id: current.id }, data });
+    else await tx.queue.create({ data: { ...data, demo } });
+  }
+  for (const { config, current } of changes.shares.filter(isReal)) {
+    const { name, kind, source, queue, ...settings } = config;
+    const data = { name, kind, source: named(source), queue: named(queue), settings };
+    if (current) await tx.share.update({ where: { id: current.id }, data });
+    else await tx.share.create({ data: { ...data, demo } });
+  }
+}

@@ -1,0 +1,261 @@
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type Scalar,
+  visit,
+  type YAMLError,
+  type YAMLMap,
+} from 'yaml';
+import type { Problem } from '@/engine/errors';
+import { expandVariables, type Variables } from './file-variables';
+
+/** `values` counts each use of an alias in full. */
+export const fileLimits = { characters: 2_000_000, values: 200_000, depth: 12 };
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface FileProblem extends Position {
+  message: string;
+}
+
+export interface ConfigFile {
+  /** For `POST /config/apply`. Each value is text as it was typed, or null. */
+  config: unknown;
+  /** Where a problem's path is, or the nearest thing around it that the file has. */
+  locate(path: Problem['path']): Position;
+}
+
+export class ConfigFileError extends Error {
+  override readonly name = 'ConfigFileError';
+
+  constructor(readonly problems: FileProblem[]) {
+    super(problems.map(({ line, column, message }) => `${line}:${column}: ${message}`).join('\n'));
+  }
+}
+
+type Path = Problem['path'];
+
+const quoteIt = 'Put the whole value in quotes.';
+
+/** Reads a configuration file as far as can be done without the server. */
+export function readConfigFile(text: string, variables: Variables = {}): ConfigFile {
+  const reader = new Reader(variables);
+  return { config: reader.read(text), locate: (path) => reader.locate(path) };
+}
+
+class Reader {
+  readonly #lines = new LineCounter();
+  readonly #anchored = new Map<Alias, Node | undefined>();
+  readonly #offsets = new Map<string, number>();
+  /** By offset, so that a fault behind an alias is reported once. */
+  readonly #problems = new Map<number, string>();
+  #values = 0;
+  #characters = 0;
+
+  constructor(private readonly variables: Variables) {}
+
+  read(text: string): unknown {
+    const document = this.#parse(text);
+    const anchors = new Map<string, Node>();
+    visit(document, {
+      Node: (_, node) => {
+        if (isAlias(node)) this.#anchored.set(node, anchors.get(node.source));
+        else if (node.anchor) anchors.set(node.anchor, node);
+      },
+    });
+    const config = this.#convert(document.contents, []);
+    if (config === null) this.#problems.set(0, 'The file is empty.');
+    else if (!isMap(document.contents)) {
+      this.#note(
+        document.contents,
+        'The file must have sections, such as "connections:" and "shares:".',
+      );
+    }
+    if (this.#problems.size > 0) this.#fail();
+    return config;
+  }
+
+  locate(path: Path): Position {
+    const offset = this.#offsets.get(JSON.stringify(path));
+    if (offset === undefined && path.length > 0) return this.locate(path.slice(0, -1));
+    return this.#position(offset ?? 0);
+  }
+
+  #parse(text: string): Document {
+    if (text.length > fileLimits.characters) {
+      const message = `The file is longer than ${count(fileLimits.characters)} characters. Split it.`;
+      throw new ConfigFileError([{ line: 1, column: 1, message }]);
+    }
+    const document = parseDocument(text, {
+      // No number or boolean is guessed at, so that `password: 012345` keeps its zero.
+      schema: 'failsafe',
+      customTags: ['null'],
+      lineCounter: this.#lines,
+      // Pretty errors quote the line, secrets and all; the library's check of keys is quadratic.
+      prettyErrors: false,
+      uniqueKeys: false,
+    });
+    const garbled = text.search(/[\0\uFFFD]/);
+    if (garbled >= 0) this.#stop(garbled, 'This is not UTF-8 text. Save the file as UTF-8.');
+    // Later errors mostly follow from the first.
+    const [error] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0]);
+    if (error) this.#stop(error.pos[0], describeSyntaxError(error, text));
+    return document;
+  }
+
+  #convert(node: unknown, path: Path, depth = 0): unknown {
+    if (!isNode(node)) return null;
+    if (++this.#values > fileLimits.values || this.#characters > fileLimits.characters) {
+      this.#stop(
+        offsetOf(node),
+        `With its aliases and variables written out, the file has more than ${count(fileLimits.values)} values or ${count(fileLimits.characters)} characters. Split it.`,
+      );
+    }
+    if (depth > fileLimits.depth) {
+      this.#stop(
+        offsetOf(node),
+        `Lists, settings and aliases nest more than ${fileLimits.depth} deep here.`,
+      );
+    }
+    if (isAlias(node)) {
+      const target = this.#anchored.get(node);
+      if (!target)
+        this.#note(
+          node,
+          `A value that starts with * must name an earlier &anchor. If it is text: ${quoteIt.toLowerCase()}`,
+        );
+      return this.#convert(target, path, depth + 1);
+    }
+    if (isScalar(node)) return this.#convertScalar(node);
+    if (isMap(node)) return this.#convertMap(node, path, depth + 1);
+    return node.items.map((item, index) => {
+      this.#offsets.set(JSON.stringify([...path, index]), offsetOf(item));
+      return this.#convert(item, [...path, index], depth + 1);
+    });
+  }
+
+  #convertScalar(node: Scalar): string | null {
+    if (typeof node.value === 'string') {
+      if (node.type === 'PLAIN' && /^[“‘„].*[”’“]$/s.test(node.value)) {
+        this.#note(
+          node,
+          'These are curly quotes, which would be part of the value. Use straight ones.',
+        );
+      }
+      const text = expandVariables(node.value, this.variables, (message) =>
+        this.#note(node, message),
+      );
+      this.#characters += text.length;
+      return text;
+    }
+    // YAML reads `password: #x` and `password: &x` as empty, which would keep the old password.
+    if (node.source === '' && (node.anchor || /^\S/.test(node.comment ?? ''))) {
+      this.#note(node, `A value cannot start with # or &. ${quoteIt}`);
+    }
+    return null;
+  }
+
+  #convertMap(node: YAMLMap, path: Path, depth: number): object {
+    const settings = new Map<string, unknown>();
+    const isMerge = ({ key }: { key: unknown }) => isScalar(key) && key.value === '<<';
+    // A map's own settings win over merged ones, and earlier merged ones over later.
+    for (const { value } of node.items.filter(isMerge).reverse()) {
+      for (const source of isSeq(value) ? value.items.toReversed() : [value]) {
+        const merged = this.#convert(source, path, depth);
+        if (!(merged instanceof Object) || Array.isArray(merged))
+          this.#note(source, '<< must name an anchor that holds settings.');
+        else for (const [name, inner] of Object.entries(merged)) settings.set(name, inner);
+      }
+    }
+
+    const own = new Map<string, number>();
+    for (const { key, value } of node.items.filter((pair) => !isMerge(pair))) {
+      if (!isScalar(key) || typeof key.value !== 'string') {
+        this.#note(
+          key ?? node,
+          `Expected a setting's name. If this is text: ${quoteIt.toLowerCase()}`,
+        );
+        continue;
+      }
+      const name = key.value;
+      const earlier = own.get(name);
+      if (value === null) {
+        // `{ condition: stateIN1,2 }` would otherwise pass as `stateIN1`.
+        this.#note(
+          key,
+          `Expected "name: value". Inside { }, a value that has a comma needs quotes.`,
+        );
+      } else if (earlier !== undefined) {
+        this.#note(key, `"${name}" is already given on line ${this.#position(earlier).line}.`);
+      }
+      own.set(name, offsetOf(key));
+      // A top-level `x-` section is only a place to keep anchors.
+      if (path.length === 0 && name.startsWith('x-')) continue;
+      this.#offsets.set(JSON.stringify([...path, name]), offsetOf(key));
+      settings.set(name, this.#convert(value, [...path, name], depth));
+    }
+    return Object.fromEntries(settings);
+  }
+
+  #position(offset: number): Position {
+    const { line, col } = this.#lines.linePos(offset);
+    return { line, column: col };
+  }
+
+  #note(node: unknown, message: string): void {
+    const offset = offsetOf(node);
+    if (!this.#problems.has(offset)) this.#problems.set(offset, message);
+  }
+
+  #stop(offset: number, message: string): never {
+    throw new ConfigFileError([{ ...this.#position(offset), message }]);
+  }
+
+  #fail(): never {
+    const inOrder = [...this.#problems].sort(([a], [b]) => a - b).slice(0, 100);
+    throw new ConfigFileError(
+      inOrder.map(([offset, message]) => ({ ...this.#position(offset), message })),
+    );
+  }
+}
+
+function offsetOf(node: unknown): number {
+  return (isNode(node) && node.range?.[0]) || 0;
+}
+
+function count(number: number): string {
+  return number.toLocaleString('en');
+}
+
+/** Adds the usual remedy, and replaces the messages that would quote a value. */
+function describeSyntaxError({ code, message, pos: [offset] }: YAMLError, text: string): string {
+  if (text.startsWith('${', offset - 1))
+    return 'Inside { } or [ ], put a variable in quotes: "${NAME}".';
+  switch (code) {
+    case 'TAB_AS_INDENT':
+      return 'This line is indented with a tab. YAML allows only spaces.';
+    case 'MULTIPLE_DOCS':
+      return 'A second document starts here. Join the sections into one.';
+    case 'TAG_RESOLVE_FAILED':
+      return `A value cannot start with !. ${quoteIt}`;
+    case 'BAD_DQ_ESCAPE':
+      return 'In double quotes, \\ starts an escape. Use single quotes, or write \\\\.';
+    case 'BLOCK_AS_IMPLICIT_KEY':
+      return 'Either this value has ": " in it and needs quotes, or the next line is indented too far.';
+    case 'RESOURCE_EXHAUSTION':
+      return `Lists and settings nest more than ${fileLimits.depth} deep here.`;
+    default:
+      return `This is not valid YAML: ${message.replace(/: .*/s, '')}.`;
+  }
+}

@@ -1,0 +1,92 @@
+import type { Connector } from '@/engine/connectors/connector';
+import type { Engine } from '@/engine/engine';
+import { explain, type Problem, SharelineError } from '@/engine/errors';
+import { checkShare } from '@/engine/plan/check-share';
+import type { Change, Changes, Fault } from './changes';
+import { openDraft } from './connection-tests';
+import { within } from './deadline';
+import type { Snapshot } from './snapshot';
+
+const patienceMs = 20_000;
+const checksAtOnce = 4;
+
+/**
+ * Tries new and changed items on the systems that they name. What a system refuses is a fault.
+ * One that cannot be asked just now only earns a warning: an outage should not block a change,
+ * and each run checks its share again before it reads.
+ */
+export async function checkLive(engine: Engine, snapshot: Snapshot, changes: Changes) {
+  const faults: Fault[] = [];
+  const warnings: Problem[] = [];
+  const drafts = new Map<string, Connector>();
+  /** Connections not worth asking again. */
+  const refused = new Set(changes.connections.filter(isFaulty).map(({ config }) => config.name));
+  const silent = new Set<string>();
+
+  async function check(
+    { kind, config, path }: Change<{ name: string }>,
+    connection: string,
+    work: () => Promise<unknown>,
+  ): Promise<void> {
+    if (refused.has(connection)) return;
+    const unchecked = `The ${kind} "${config.name}" was not checked`;
+    if (silent.has(connection)) {
+      warnings.push({ path, message: `${unchecked}, since "${connection}" is not answering.` });
+      return;
+    }
+    try {
+      await within(patienceMs, work());
+    } catch (error) {
+      if (!(error instanceof SharelineError)) throw error;
+      if (error.passing) {
+        silent.add(connection);
+        warnings.push({ path, message: `${unchecked}. ${explain(error)}` });
+        return;
+      }
+      if (kind === 'connection' || error.code === 'sign_in_refused') refused.add(connection);
+      const own = [{ path: [], message: explain(error) }];
+      for (const problem of error.problems.length > 0 ? error.problems : own) {
+        faults.push({ ...problem, path: [...path, ...problem.path], code: error.code });
+      }
+    }
+  }
+
+  try {
+    await inLanes(changes.connections.filter(needsCheck), (change) =>
+      check(change, change.config.name, async () => {
+        const draft = openDraft(engine, change.config);
+        drafts.set(change.config.name, draft);
+        // The least that a source can be asked, once signed in.
+        await draft.source.settledAt();
+      }),
+    );
+    await inLanes(changes.shares.filter(needsCheck), (change) => {
+      const { source } = change.config;
+      return check(change, source, async () => {
+        const saved = snapshot.connections.find(({ row }) => row.name === source);
+        const connector = drafts.get(source) ?? (saved && engine.connectors.get(saved.row));
+        if (connector) await checkShare(change.config, connector);
+      });
+    });
+  } finally {
+    // Not awaited, since a silent system may keep a request open for long.
+    void Promise.allSettled([...drafts.values()].map((draft) => draft.close()));
+  }
+  return { faults, warnings };
+}
+
+function isFaulty({ faults }: Change<unknown>): boolean {
+  return faults.length > 0;
+}
+
+function needsCheck({ action }: Change<unknown>): boolean {
+  return action !== 'unchanged';
+}
+
+async function inLanes<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+  const remaining = items.values();
+  const lane = async () => {
+    for (const item of remaining) await work(item);
+  };
+  await Promise.all(Array.from({ length: checksAtOnce }, lane));
+}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { type ErrorCode, type Problem, SharelineError } from '@/engine/errors';
+import { didYouMean } from '@/engine/query/suggest';
+
+const problemLimit = 100;
+
+/** Names that files written for a fuller Shareline use. They are no slip of the keyboard. */
+const unsupportedKeys = [
+  'tableMaps',
+  'subscribes',
+  'archives',
+  'restores',
+  'datasets',
+  'tableMap',
+  'syncUp',
+];
+const unsupportedValues = ['dynamic', 'mysql', 'sqlserver', 'oracle', 'http', 'files'];
+
+const typeNames: Record<string, string> = {
+  string: 'text',
+  number: 'a whole number, in digits',
+  int: 'a whole number, in digits',
+  boolean: 'true or false',
+  array: 'a list, such as [a, b]',
+  object: 'settings, each written as name: value',
+};
+
+/** One error for all the faults in an input. Its own message gives the first, and where it is. */
+export function refusal(problems: Problem[], code: ErrorCode = 'invalid_input'): SharelineError {
+  const [first] = problems;
+  const place = first?.path.length ? `${z.core.toDotPath(first.path)}: ` : '';
+  const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : '';
+  return new SharelineError(code, `${place}${first?.message}${more}`, {
+    problems: problems.slice(0, problemLimit),
+  });
+}
+
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): z.output<Schema> {
+  const result = schema.safeParse(input, { error: describeIssue });
+  if (result.success) return result.data;
+  throw refusal(result.error.issues.flatMap(toProblems));
+}
+
+function toProblems(issue: z.core.$ZodIssue): Problem[] {
+  const path = issue.path as Problem['path'];
+  if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
+  const messages = issue.message.split('\n');
+  return messages.map((message, index) => ({ path: [...path, issue.keys[index] ?? ''], message }));
+}
+
+/** Says what was expected, and never what came, unless that is plainly not a secret. */
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  const field = issue.path?.at(-1);
+  const subject = typeof field === 'string' ? `"${field}"` : 'This';
+  switch (issue.code) {
+    case 'unrecognized_keys': {
+      // One line for each key, since the schema that knows the right ones is at hand only here.
+      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+      return issue.keys
+        .slice(0, problemLimit)
+        .map((key) => describeUnknownKey(key, known))
+        .join('\n');
+    }
+    case 'invalid_type':
+      if (issue.input === undefined) return `${subject} is required.`;
+      return `${subject} must be ${typeNames[issue.expected] ?? issue.expected}.`;
+    case 'invalid_value':
+      return describeChoice(subject, issue.input, issue.values.map(String));
+    case 'invalid_union': {
+      if (!issue.discriminator || !Array.isArray(issue.options)) return undefined;
+      const given = (issue.input as Record<string, unknown>)[issue.discriminator];
+      return describeChoice(subject, given, issue.options.map(String));
+    }
+    case 'too_small':
+      if (issue.origin === 'number') return `${subject} must be at least ${issue.minimum}.`;
+      return issue.minimum === 1 ? `${subject} must not be empty.` : undefined;
+    case 'too_big': {
+      const unit =
+        issue.origin === 'string' ? ' characters' : issue.origin === 'array' ? ' items' : '';
+      return `${subject} must be at most ${issue.maximum.toLocaleString('en')}${unit}.`;
+    }
+  }
+}
+
+function quote(text: string): string {
+  return JSON.stringify(text.slice(0, 100));
+}
+
+function describeUnknownKey(key: string, known: string[]): string {
+  if (unsupportedKeys.includes(key))
+    return `"${key}" is not supported in this version of Shareline.`;
+  const hint = didYouMean(key, known) ?? `Use one of: ${known.join(', ')}.`;
+  return `${quote(key)} is not a setting here. ${hint}`;
+}
+
+function describeChoice(subject: string, given: unknown, choices: string[]): string {
+  const rule = `${subject} must be ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices)}.`;
+  if (typeof given !== 'string') return rule;
+  if (unsupportedValues.includes(given))
+    return `"${given}" is not supported in this version of Shareline. ${rule}`;
+  return `${rule} ${didYouMean(given, choices) ?? `It is ${quote(given)}.`}`;
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { connectionSchema } from './connection';
+import { parseInput } from './problems';
+import { queueSchema } from './queue';
+import { shareSchema } from './share';
+
+const itemLimit = 1000;
+
+const configSchema = z.strictObject({
+  connections: z.array(connectionSchema).max(itemLimit).default([]),
+  queues: z.array(queueSchema).max(itemLimit).default([]),
+  shares: z.array(shareSchema).max(itemLimit).default([]),
+});
+
+export type Config = z.output<typeof configSchema>;
+
+/** A file's values arrive as text, since only the schema knows that `012345` is a password. */
+export function parseConfig(input: unknown): Config {
+  return parseInput(configSchema, typed(configSchema, input));
+}
+
+const booleanWord = z.stringbool({ truthy: ['true', 'yes', 'on'], falsy: ['false', 'no', 'off'] });
+
+/** Turns text into numbers and booleans where the schema wants them, and drops empty settings. */
+function typed(schema: z.core.SomeType, value: unknown): unknown {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) {
+    return typed(schema.unwrap(), value);
+  }
+  if (typeof value === 'string') {
+    if (schema instanceof z.ZodNumber && /^-?\d+$/.test(value.trim())) return Number(value);
+    if (schema instanceof z.ZodBoolean) return booleanWord.safeParse(value.trim()).data ?? value;
+  } else if (Array.isArray(value)) {
+    if (schema instanceof z.ZodArray) return value.map((item) => typed(schema.element, item));
+  } else if (value instanceof Object) {
+    const shape = shapeFor(schema, value);
+    if (shape) return Object.fromEntries(typedEntries(shape, value));
+  }
+  return value;
+}
+
+function typedEntries(shape: z.ZodRawShape, settings: object): [string, unknown][] {
+  return Object.entries(settings).flatMap(([key, value]: [string, unknown]) => {
+    const field = Object.hasOwn(shape, key) ? shape[key] : undefined;
+    const isEmptyList = Array.isArray(value) && value.length === 0;
+    if (value === null || value === '' || isEmptyList) return [];
+    return [[key, field ? typed(field, value) : value]];
+  });
+}
+
+function shapeFor(schema: z.core.SomeType, value: object): z.ZodRawShape | undefined {
+  if (schema instanceof z.ZodObject) return schema.shape;
+  if (schema !== connectionSchema || !('type' in value)) return undefined;
+  return connectionSchema.options.find(({ shape }) => shape.type.value === value.type)?.shape;
+}

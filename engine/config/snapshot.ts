@@ -1,0 +1,63 @@
+import { unfinishedStatuses } from '@/engine/runs/status';
+import type { Database, Transaction } from '@/engine/store/database';
+import type { Connection } from '@/engine/store/generated/client';
+import type { Vault } from '@/engine/store/vault';
+import type { ConnectionConfig } from './connection';
+import type { QueueConfig } from './queue';
+import type { ShareConfig } from './share';
+import { queueConfig, revealConnection, shareConfig, withEnds } from './stored';
+
+export interface Saved<Config> {
+  id: string;
+  demo: boolean;
+  config: Config;
+  /** Why its data must keep going where it goes now, as a clause. */
+  busy?: string;
+}
+
+/** All stored configuration, secrets included, in order of name. */
+export interface Snapshot {
+  connections: (Saved<ConnectionConfig> & { row: Connection })[];
+  queues: Saved<QueueConfig>[];
+  shares: Saved<ShareConfig>[];
+}
+
+/** Until the transaction ends, holds back other edits, and new runs, which refer to their share. */
+export async function lockConfiguration(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('shareline configuration'))`;
+  await tx.$executeRaw`SELECT FROM "Share" FOR UPDATE`;
+}
+
+export async function readSnapshot(db: Database | Transaction, vault: Vault): Promise<Snapshot> {
+  const orderBy = { name: 'asc' } as const;
+  const connections = await db.connection.findMany({ orderBy });
+  const queues = await db.queue.findMany({
+    orderBy,
+    include: { target: true, _count: { select: { batches: true } } },
+  });
+  const shares = await db.share.findMany({ orderBy, include: withEnds });
+  const runs = await db.run.findMany({
+    where: { status: { in: unfinishedStatuses } },
+    select: { id: true, share: { include: { queue: true } } },
+  });
+
+  const busy = new Map<string, string>();
+  for (const queue of queues.filter(({ _count }) => _count.batches > 0)) {
+    const reason = `messages are waiting in the queue "${queue.name}"`;
+    for (const id of [queue.id, queue.targetId]) busy.set(id, reason);
+  }
+  for (const { id: runId, share } of runs) {
+    const reason = `run ${runId} of "${share.name}" is unfinished`;
+    for (const id of [share.id, share.sourceId, share.queueId, share.queue.targetId])
+      busy.set(id, reason);
+  }
+
+  function saved<Config>({ id, demo }: { id: string; demo: boolean }, config: Config) {
+    return { id, demo, config, busy: busy.get(id) };
+  }
+  return {
+    connections: connections.map((row) => ({ ...saved(row, revealConnection(vault, row)), row })),
+    queues: queues.map((row) => saved(row, queueConfig(row))),
+    shares: shares.map((row) => saved(row, shareConfig(row))),
+  };
+}
