@@ -1,0 +1,89 @@
+#!/usr/bin/env node
+import path from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { description, version } from '@/package.json';
+import { describeFailure } from './failure';
+import type { ServerOptions } from './server';
+
+// Each command is loaded when it is used, so that the quick ones do not wait for the server's code.
+
+const program = new Command('shareline').description(description).version(version);
+
+function command(usage: string, summary: string): Command {
+  const dataDir = new Option('--data-dir <dir>', "the folder that holds the server's data")
+    .env('SHARELINE_DATA_DIR')
+    .default(path.resolve('.shareline'), './.shareline')
+    .argParser(parseFolder);
+  return program.command(usage).description(summary).addOption(dataDir);
+}
+
+function clientCommand(usage: string, summary: string): Command {
+  return command(usage, summary)
+    .addOption(new Option('--url <url>', "a remote server's address").env('SHARELINE_URL'))
+    .addOption(new Option('--token <token>', 'an API token for --url').env('SHARELINE_TOKEN'))
+    .hook('preAction', (self) => {
+      // What was typed outranks what the environment happens to hold.
+      const typed = (option: string) => self.getOptionValueSource(option) === 'cli';
+      if (typed('dataDir') && !typed('url')) self.setOptionValue('url', undefined);
+      if (typed('dataDir') && typed('url')) self.error('error: give --data-dir or --url, not both');
+      if (typed('token') && !self.opts().url) self.error('error: --token needs --url');
+    });
+}
+
+function notEmpty(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
+function parseFolder(text: string): string {
+  return path.resolve(notEmpty(text));
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Expected a number from 0 to 65535.');
+}
+
+command('up', 'run the console, a worker, PostgreSQL and Redis until stopped')
+  .option('--port <number>', "the console's port; 0 for any free one", parsePort, 3000)
+  .option('--host <address>', 'the address to listen on', notEmpty, '127.0.0.1')
+  .option('--demo', 'add a sandbox instance, a warehouse and ready-made shares')
+  .action(async (options: { dataDir: string; host: string; port: number; demo?: boolean }) => {
+    const { up } = await import('./commands/up');
+    await up(options);
+  });
+
+command('worker', 'run one more worker until stopped').action(
+  async (options: { dataDir: string }) => {
+    const { worker } = await import('./commands/worker');
+    await worker(options);
+  },
+);
+
+clientCommand('apply <file>', 'create or update what a YAML file names, all or nothing')
+  .option('--dry-run', 'check the file and show what would change')
+  .action(async (file: string, options: ServerOptions & { dryRun?: boolean }) => {
+    const { apply } = await import('./commands/apply');
+    await apply(file, options);
+  });
+
+clientCommand('export', 'print the configuration as YAML, without its secrets').action(
+  async (options: ServerOptions) => {
+    const { exportConfig } = await import('./commands/export');
+    await exportConfig(options);
+  },
+);
+
+clientCommand('run <name>', 'run a share and wait for it; exits 0 only if it completed')
+  .option('--json', 'print the outcome as one JSON object')
+  .action(async (name: string, options: ServerOptions & { json?: boolean }) => {
+    const { run } = await import('./commands/run');
+    await run(name, options);
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(describeFailure(error));
+  process.exitCode = 1;
+}
