@@ -1,11 +1,34 @@
 import { defineConfig } from 'vitest/config';
 
+const resolve = { alias: { '@': import.meta.dirname } };
+const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
+/** These drive the built command, so they alone wait for a build. */
+const commandTests = 'cli/commands/*.test.ts';
+
 export default defineConfig({
-  resolve: { alias: { '@': import.meta.dirname } },
+  resolve,
   test: {
-    include: ['**/*.test.ts'],
-    exclude: ['node_modules', '.next*'],
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    globalSetup: 'testing/servers.ts',
+    projects: [
+      {
+        resolve,
+        test: {
+          name: 'source',
+          include: ['**/*.test.ts'],
+          exclude: ['**/node_modules', '.next*', '.shareline', commandTests],
+          ...timeouts,
+        },
+      },
+      {
+        resolve,
+        test: {
+          name: 'command',
+          include: [commandTests],
+          globalSetup: 'testing/build.ts',
+          ...timeouts,
+          testTimeout: 120_000,
+        },
+      },
+    ],
   },
 });

@@ -1,10 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import './dependencies.js';
+import { step } from './step.js';
 
-const prisma = fileURLToPath(import.meta.resolve('prisma/build/index.js'));
-
-execFileSync(process.execPath, [prisma, 'generate', '--schema', 'prisma/schema', '--no-hints'], {
-  stdio: ['ignore', 'ignore', 'inherit'],
+step('node_modules/.bin/prisma', ['generate', '--schema', 'prisma/schema', '--no-hints'], {
   // Prisma downloads its native engine unless it is pointed at one, though `generate` never runs it.
-  env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' },
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+  CHECKPOINT_DISABLE: '1',
 });

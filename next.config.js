@@ -1,0 +1,25 @@
+/** @type {import('next').NextConfig} */
+export default {
+  // Next allows one development server to a build folder.
+  distDir: process.env.NODE_ENV === 'development' ? `.next-${process.env.SHARELINE_PORT}` : '.next',
+  // Next would load these through symbolic links in the build, which a package cannot carry.
+  transpilePackages: ['@prisma/client', 'pg', 'pino', 'thread-stream'],
+  turbopack: { root: import.meta.dirname },
+  // `npm run check` does this for all the source, not only the console's.
+  typescript: { ignoreBuildErrors: true },
+  images: { unoptimized: true },
+  allowedDevOrigins: ['127.0.0.1'],
+  devIndicators: false,
+  agentRules: false,
+  poweredByHeader: false,
+  headers: () => [
+    {
+      source: '/:path*',
+      headers: [
+        { key: 'Content-Security-Policy', value: "frame-ancestors 'none'" },
+        { key: 'X-Content-Type-Options', value: 'nosniff' },
+        { key: 'Referrer-Policy', value: 'same-origin' },
+      ],
+    },
+  ],
+};
