@@ -1,8 +1,8 @@
-import { closeSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '@/engine/environment';
 import { SharelineError } from '@/engine/errors';
-import { tryLock } from './lock';
+import { isLocked } from './lock';
 
 /** What a running `shareline up` tells the other commands of the same user. */
 export interface LocalServer {
@@ -33,10 +33,4 @@ export function readLocalServer(dataDir: string): LocalServer {
   throw new SharelineError('unreachable', `No Shareline of yours is running from ${dataDir}.`, {
     remedy: 'Start it with "shareline up", or name its folder with --data-dir.',
   });
-}
-
-function isLocked(file: string): boolean {
-  const descriptor = tryLock(file, 'shared');
-  if (descriptor !== undefined) closeSync(descriptor);
-  return descriptor === undefined;
 }

@@ -40,3 +40,9 @@ export async function waitForLock(file: string, milliseconds: number): Promise<n
     await sleep(50);
   }
 }
+
+export function isLocked(file: string): boolean {
+  const descriptor = tryLock(file, 'shared');
+  if (descriptor !== undefined) closeSync(descriptor);
+  return descriptor === undefined;
+}

@@ -23,7 +23,8 @@ export async function apply(
     const { items, warnings } = await send(await readText(file), server, dryRun);
     for (const { kind, name, action, changedFields } of items) {
       const fields = changedFields.length > 0 ? ` (${changedFields.join(', ')})` : '';
-      console.log(`${kind} ${name}: ${action}${fields}`);
+      const mood = dryRun && action !== 'unchanged' ? 'would be ' : '';
+      console.log(`${kind} ${name}: ${mood}${action}${fields}`);
     }
     for (const warning of warnings) {
       console.error(placed({ ...warning, message: `warning: ${warning.message}` }));

@@ -5,13 +5,20 @@ import type { Program } from './tether';
 /** `npm run dev` runs the TypeScript itself. */
 const fromSource = import.meta.url.endsWith('.ts');
 
-function nodeProgram(entry: string, flags: string[], env: Record<string, string>): Program {
+interface NodeOptions {
+  flags?: string[];
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+/** One of the entry points in scripts/build.js, such as `worker/main`. */
+export function nodeProgram(entry: string, { flags = [], args = [], env }: NodeOptions): Program {
   const script = fromSource
     ? ['--import', 'tsx', installed(`${entry}.ts`)]
     : [installed(`dist/${entry}.js`)];
   return {
     command: process.execPath,
-    args: [...flags, ...script],
+    args: [...flags, ...script, ...args],
     stopSignal: 'SIGTERM',
     env: { ...process.env, NODE_ENV: fromSource ? 'development' : 'production', ...env },
   };
@@ -19,19 +26,23 @@ function nodeProgram(entry: string, flags: string[], env: Record<string, string>
 
 export function workerProgram(environment: Environment, variables = {}): Program {
   // Left alone, V8 and malloc size their heaps by the machine, not by the work.
-  const heap = ['--max-old-space-size=320', '--max-semi-space-size=16'];
-  return nodeProgram('worker/main', heap, { ...environment, ...variables, MALLOC_ARENA_MAX: '2' });
+  return nodeProgram('worker/main', {
+    flags: ['--max-old-space-size=320', '--max-semi-space-size=16'],
+    env: { ...environment, ...variables, MALLOC_ARENA_MAX: '2' },
+  });
 }
 
 export function consoleProgram(
   environment: Environment,
   { host, port, token }: { host: string; port: number; token: string },
 ): Program {
-  return nodeProgram('cli/console', [], {
-    ...environment,
-    SHARELINE_HOST: host,
-    SHARELINE_PORT: String(port),
-    SHARELINE_LOCAL_TOKEN: token,
-    NEXT_TELEMETRY_DISABLED: '1',
+  return nodeProgram('cli/console', {
+    env: {
+      ...environment,
+      SHARELINE_HOST: host,
+      SHARELINE_PORT: String(port),
+      SHARELINE_LOCAL_TOKEN: token,
+      NEXT_TELEMETRY_DISABLED: '1',
+    },
   });
 }
