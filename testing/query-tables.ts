@@ -28,6 +28,7 @@ const tables = [
     active: ['Active', 'boolean'],
     priority: ['Priority', 'integer', { hasDisplayValue: true }],
     cost: ['Cost', 'decimal'],
+    cost_currency: ['Cost as entered', 'text', { displayOf: 'cost' }],
     opened_at: ['Opened', 'instant'],
     closed_at: ['Closed', 'instant'],
     noted_at: ['Noted', 'datetime'],

@@ -34,6 +34,7 @@ test.each([
   ['priorityIN1,,2', /needs a value/],
   ['titleLIKE', /needs a value/],
   ['priorityBETWEEN1', /two values/],
+  ['cost_currencyLIKEEUR', /only in copies/],
   ['commentsLIKEx', /kept in the journal/],
   ['priorityVALCHANGES', /previous values/],
   ['titleSAMEASnumbr', /Did you mean number\?/],

@@ -81,6 +81,9 @@ async function checkTerm(term: QueryTerm, context: QueryContext): Promise<Checke
   if (column.withheld) {
     throw invalid(`${column.name} cannot be used in a condition.`, column.withheld);
   }
+  if (column.displayOf) {
+    throw invalid(`${column.name} exists only in copies.`, `Use ${column.displayOf}.`);
+  }
   if (!types.includes(column.type)) {
     throw invalid(
       `${parts.operator} does not apply to ${column.name}, whose type is ${column.type}.`,

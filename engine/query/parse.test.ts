@@ -77,7 +77,7 @@ describe('text as people paste it', () => {
     ['(a=1^ORb=2)', /no parentheses/],
     ['category==network', /no such operator/],
     ['category<>network', /no such operator/],
-    ['a=1^nonsense', /character 5, "nonsense": there is no operator/],
+    ['a=1^nonsense', /character 5, "nonsense": the term needs an operator/],
     ['a=1^EQ^b=2', /ignores what follows \^EQ/],
     ['a=1^NQ', /needs a term on each side/],
     ['^ORa=1', /needs a term on each side/],

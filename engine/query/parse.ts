@@ -94,10 +94,7 @@ function readTerm(text: string): TermParts {
           'this is not an encoded query, which has no spaces around its operators.',
           `${example} Join terms with ^ for AND and ^OR for OR.`,
         )
-      : invalid(
-          'there is no operator that Shareline knows.',
-          `${example} Operators are in capitals.`,
-        );
+      : invalid('the term needs an operator and a value.', `${example} Operators are in capitals.`);
   }
   if (/^(==|=>|<>|!==)/.test(text.slice(parts.field.length))) {
     throw invalid('there is no such operator.', 'Use =, !=, <, <=, > or >=.');

@@ -1,0 +1,95 @@
+'use client';
+
+import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
+import type { Input, RouteKey } from '@/api/client';
+import { call, remote, useApiQuery } from '@/components/api/hooks';
+import { useCan } from '@/components/shell/session';
+import type { Option } from '@/components/ui/select';
+import type { Column, TableSummary } from '@/engine/data/table';
+import { checkQuery } from '@/engine/query/check';
+import { describeQuery } from '@/engine/query/describe';
+import { type FieldPath, followField } from '@/engine/query/field-path';
+
+/** The table that a condition is about. */
+export interface Subject {
+  connection: string;
+  table: string;
+}
+
+export function optionOf({ name, label }: TableSummary): Option {
+  return { value: name, label, hint: label === name ? undefined : name };
+}
+
+export function columnOptions(columns: Column[]): Option[] {
+  return columns
+    .map((column) =>
+      column.withheld
+        ? { ...optionOf(column), hint: column.withheld, disabled: true }
+        : optionOf(column),
+    )
+    .sort((a, b) => a.label.localeCompare(b.label));
+}
+
+export function useTable(connection: string | undefined, table: string | undefined) {
+  const input = connection && table ? { name: connection, table } : null;
+  return useApiQuery('GET /connections/:name/table', input, remote);
+}
+
+export function useChoices(connection: string, { table, column }: FieldPath) {
+  const hasChoices = column.hasDisplayValue && !column.reference;
+  const input = { name: connection, table: table.name, column: column.name };
+  return useApiQuery('GET /connections/:name/choices', hasChoices ? input : null, remote);
+}
+
+/** Look-ups for the engine's query functions, which share the cache of the hooks above. */
+function useVocabulary({ connection: name, table }: Subject) {
+  const cache = useQueryClient();
+  const mayReadChoices = useCan('operator');
+  const read = <Key extends RouteKey>(key: Key, input: Input<Key>) =>
+    cache.fetchQuery({
+      queryKey: [key, input],
+      queryFn: () => call(key, input),
+      staleTime: remote.staleTime,
+    });
+  const describe = (table: string) => read('GET /connections/:name/table', { name, table });
+  const choices = ({ table, column }: FieldPath) =>
+    read('GET /connections/:name/choices', { name, table: table.name, column: column.name }).catch(
+      () => [],
+    );
+  return async () => ({
+    table: await describe(table),
+    describe,
+    choices: mayReadChoices ? choices : undefined,
+  });
+}
+
+export function useFieldPath(subject: Subject, field: string) {
+  const vocabulary = useVocabulary(subject);
+  return useQuery({
+    queryKey: ['field', subject, field],
+    async queryFn() {
+      const { table, describe } = await vocabulary();
+      return followField(field, table, describe);
+    },
+    enabled: field !== '',
+    ...remote,
+  });
+}
+
+/** A condition in words, once it has passed the check that the server will apply. */
+export function useConditionWords(subject: Subject, condition: string, timeZone = 'UTC') {
+  const vocabulary = useVocabulary(subject);
+  const type = useApiQuery('GET /connections/:name', { name: subject.connection }).data?.type;
+  return useQuery({
+    queryKey: ['words', subject, type, condition, timeZone],
+    async queryFn() {
+      const known = await vocabulary();
+      const context = { ...known, isInstance: type === 'servicenow', timeZone, now: new Date() };
+      const { volatile } = await checkQuery(condition, context);
+      return { words: await describeQuery(condition, known), volatile };
+    },
+    enabled: type !== undefined,
+    placeholderData: keepPreviousData,
+    ...remote,
+  });
+}

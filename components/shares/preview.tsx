@@ -1,0 +1,140 @@
+'use client';
+
+import { keepPreviousData } from '@tanstack/react-query';
+import { LoaderCircle } from 'lucide-react';
+import { ApiError, type Input } from '@/api/client';
+import { withoutBlanks } from '@/components/api/form';
+import { remote, useApiQuery } from '@/components/api/hooks';
+import { explainFailure } from '@/components/conditions/explain-failure';
+import { useSettled } from '@/components/conditions/use-settled';
+import { plural } from '@/components/ui/format';
+import { ErrorNotice } from '@/components/ui/notice';
+import { RowsGrid } from '@/components/ui/rows-grid';
+import { Loading } from '@/components/ui/states';
+import { useShareForm } from './use-share-form';
+
+const route = 'POST /connections/:name/preview';
+const previewRows = 10;
+
+/** Asks the source what the form selects, once typing has paused. */
+function usePreview(table: string, rows: number) {
+  const {
+    source,
+    condition,
+    timeZone,
+    fields,
+    key,
+    ids,
+    limit,
+    displayValues,
+    excludeChildren,
+    references,
+  } = useShareForm().values;
+  const wanted = JSON.stringify(
+    withoutBlanks({
+      name: source,
+      table,
+      rows,
+      condition,
+      timeZone,
+      fields,
+      key,
+      ids,
+      limit,
+      displayValues,
+      excludeChildren,
+      references,
+    }),
+  );
+  const asked = useSettled(wanted);
+  const query = useApiQuery(route, JSON.parse(asked) as Input<typeof route>, {
+    ...remote,
+    placeholderData: keepPreviousData,
+  });
+  return { data: query.data, error: query.error, outdated: wanted !== asked || query.isFetching };
+}
+
+function Count({ data, error, outdated }: ReturnType<typeof usePreview>) {
+  if (outdated) {
+    return (
+      <span className="inline-flex items-center gap-1.5 text-muted">
+        <LoaderCircle className="size-3.5 animate-spin" />
+        Counting
+      </span>
+    );
+  }
+  if (error || !data) return <span className="text-muted">No count</span>;
+  return (
+    <span className="font-medium tabular-nums">
+      {plural(data.count, 'record matches', 'records match')}
+    </span>
+  );
+}
+
+export function MatchCount({ table }: { table: string }) {
+  return (
+    <p role="status" aria-label="Match count" className="mr-auto">
+      <Count {...usePreview(table, previewRows)} />
+    </p>
+  );
+}
+
+export function RowsPreview({ table }: { table: string }) {
+  const preview = usePreview(table, previewRows);
+  const { data, error } = preview;
+  const hasOwnPlace =
+    error instanceof ApiError && error.problems.some(({ path }) => path[0] === 'condition');
+  const note = (text: string) => (
+    <p className="rounded-lg border border-dashed p-4 text-center text-muted">{text}</p>
+  );
+
+  function body() {
+    if (hasOwnPlace) return note('The records appear once the condition is complete.');
+    if (error) return <ErrorNotice error={error} />;
+    if (!data?.sample) return <Loading />;
+    if (data.count === 0) return note('No record matches at present.');
+    if (data.sample.rows.length === 0)
+      return note("The source hides these records from the connection's account.");
+    return (
+      <RowsGrid
+        label="Preview"
+        columns={data.sample.columns}
+        rows={data.sample.rows}
+        className="max-h-60"
+      />
+    );
+  }
+  return (
+    <div className="grid grid-cols-1 gap-1.5">
+      <div className="flex justify-between gap-2">
+        <h3 className="font-medium">Preview</h3>
+        <Count {...preview} />
+      </div>
+      {body()}
+    </div>
+  );
+}
+
+function TableCount({ table }: { table: string }) {
+  const preview = usePreview(table, 0);
+  return (
+    <li className="flex flex-wrap justify-between gap-x-4 px-3 py-2">
+      <span className="wrap-anywhere">{table}</span>
+      <Count {...preview} />
+      {preview.error && <p className="w-full text-xs text-bad">{explainFailure(preview.error)}</p>}
+    </li>
+  );
+}
+
+export function TablesPreview({ tables }: { tables: string[] }) {
+  return (
+    <div className="grid grid-cols-1 gap-1.5">
+      <h3 className="font-medium">Preview</h3>
+      <ul aria-label="Preview" className="divide-y rounded-lg border">
+        {tables.map((table) => (
+          <TableCount key={table} table={table} />
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+'use client';
+
+import { useCan } from '@/components/shell/session';
+import { FormField, FormSection } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { Select } from '@/components/ui/select';
+import { nameFrom } from './share-values';
+import { useShareForm } from './use-share-form';
+
+export function TargetSection({ several }: { several: boolean }) {
+  const { form, control, values, connections, described } = useShareForm();
+  const mayMakeQueue = useCan('admin');
+  const queuesTo = (target: string) =>
+    connections.find(({ name }) => name === target)?.queues ?? [];
+  const queues = queuesTo(values.target);
+  const targets = connections
+    .filter(({ writable }) => writable)
+    .map(({ name, queues }) => {
+      const disabled = queues.length === 0 && !mayMakeQueue;
+      return {
+        value: name,
+        label: name,
+        disabled,
+        hint: disabled ? 'An admin must give it a queue' : undefined,
+      };
+    });
+  const keepsNames = values.childTables !== 'table-only';
+
+  return (
+    <FormSection
+      title="Target"
+      description="Tables there are created and widened as needed, and never dropped."
+    >
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+        <FormField
+          control={control}
+          name="target"
+          label="Target connection"
+          hint={
+            targets.length === 0
+              ? 'Add a PostgreSQL connection to write to.'
+              : values.target && queues.length === 0 && 'Its queue is made when you save.'
+          }
+        >
+          {(field) => (
+            <Select
+              {...field}
+              options={targets}
+              onChange={(target) => {
+                field.onChange(target);
+                form.setValue('queue', queuesTo(target)[0] ?? '');
+              }}
+            />
+          )}
+        </FormField>
+        {queues.length > 0 && (
+          <FormField control={control} name="queue" label="Queue">
+            {(field) => (
+              <Select {...field} options={queues.map((name) => ({ value: name, label: name }))} />
+            )}
+          </FormField>
+        )}
+      </div>
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+        <FormField
+          control={control}
+          name="name"
+          label={several ? 'Start of each share name' : 'Share name'}
+          hint={several && values.tables[0] && `As in ${nameFrom(values.name, values.tables[0])}.`}
+        >
+          {(field) => <Input {...field} />}
+        </FormField>
+        {!several && (
+          <FormField
+            control={control}
+            name="targetTable"
+            label="Target table"
+            optional
+            hint={keepsNames && 'With child tables, each keeps its own name.'}
+          >
+            {(field) => (
+              <Input
+                {...field}
+                placeholder={described.data?.bareName}
+                disabled={keepsNames && !field.value}
+              />
+            )}
+          </FormField>
+        )}
+      </div>
+    </FormSection>
+  );
+}
