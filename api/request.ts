@@ -3,6 +3,7 @@ import { type Problem, SharelineError } from '@/engine/errors';
 
 export const bodyLimits = { public: 16 * 1024, signedIn: 4 * 1024 * 1024 };
 const nestingLimit = 16;
+const valueLimit = 250_000;
 
 /**
  * Browsers attach cookies to requests that other sites make, and say where those came from.
@@ -32,7 +33,7 @@ export async function readInput(
     ? Object.fromEntries(new URL(request.url).searchParams)
     : parseObject(await readBody(request, limit));
   const input = { ...sent, ...parameters };
-  checkStorable(input, []);
+  checkValues(input);
   return input;
 }
 
@@ -63,14 +64,19 @@ function parseObject(bytes: Buffer): object {
   throw new SharelineError('invalid_input', 'The body must be a JSON object, in UTF-8.');
 }
 
-function checkStorable(value: unknown, path: Problem['path']): void {
-  if (typeof value === 'string' && /[\0\p{Surrogate}]/u.test(value)) {
-    throw refusal([{ path, message: 'This holds a NUL or half a character.' }]);
-  }
-  if (!(value instanceof Object)) return;
-  if (path.length >= nestingLimit) {
-    throw new SharelineError('too_large', `The body nests deeper than ${nestingLimit} levels.`);
-  }
-  const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
-  for (const [key, inner] of entries) checkStorable(inner, [...path, key]);
+/** Refuses what would be slow to validate, and text that the database cannot hold. */
+function checkValues(input: object): void {
+  let count = 0;
+  (function check(value: unknown, path: Problem['path']) {
+    if (++count > valueLimit || path.length > nestingLimit) {
+      const limits = `${valueLimit.toLocaleString('en')} values or ${nestingLimit} levels`;
+      throw new SharelineError('too_large', `The request has more than ${limits}.`);
+    }
+    if (typeof value === 'string' && /[\0\p{Surrogate}]/u.test(value)) {
+      throw refusal([{ path, message: 'This holds a NUL or half a character.' }]);
+    }
+    if (!(value instanceof Object)) return;
+    const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
+    for (const [key, inner] of entries) check(inner, [...path, key]);
+  })(input, []);
 }

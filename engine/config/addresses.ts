@@ -6,6 +6,10 @@ function parse(text: string): URL | undefined {
   return URL.canParse(text) ? new URL(text) : undefined;
 }
 
+export function isLoopback(url: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+}
+
 /** Keeps only the origin, so that a link to any page will do. Empty text is left for the caller. */
 function webAddress(defaultScheme: string, fault: (url: URL | undefined) => string | undefined) {
   return z
@@ -14,9 +18,10 @@ function webAddress(defaultScheme: string, fault: (url: URL | undefined) => stri
     .max(2000)
     .transform((text, context) => {
       if (text === '') return text;
-      const hasScheme = /^[a-z]+:?\//i.test(text);
+      const hasScheme = /^[a-z]+:\//i.test(text);
       const url = parse(hasScheme ? text : `${defaultScheme}://${text}`);
-      const isWeb = url?.protocol === 'https:' || url?.protocol === 'http:';
+      // `https//host`, with its colon missing, would otherwise be a host named https.
+      const isWeb = url && /^https?:$/.test(url.protocol) && !/^https?$/.test(url.hostname);
       const message = fault(isWeb ? url : undefined);
       if (message) context.addIssue(message);
       return url?.origin ?? z.NEVER;
@@ -29,8 +34,7 @@ export const instanceUrlSchema = webAddress('https', (url) => {
   if (!url) return instanceExample;
   if (url.username || url.password)
     return 'Take the user name and password out of the address. They have their own fields.';
-  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (url.protocol === 'http:' && !isLoopback)
+  if (url.protocol === 'http:' && !isLoopback(url))
     return 'Use https://. Plain http:// is accepted only for this machine (localhost).';
 }).refine((url) => url !== '', instanceExample);
 
@@ -45,8 +49,10 @@ function parsePostgresUrl(text: string): URL | undefined {
   // PostgreSQL allows a user with no host, for sockets. `URL` does not.
   const url = parse(text) ?? parse(text.replace('@/', '@localhost/'));
   if (!url || !/^postgres(ql)?:\/\//i.test(text) || text.includes('#')) return undefined;
-  const strayAt = [url.pathname, ...url.searchParams.keys()].some((part) => part.includes('@'));
-  return strayAt ? undefined : url;
+  // An @ behind the host means that a / or ? in the password cut it short.
+  const behindHost =
+    url.pathname.length > 1 ? [url.pathname, ...url.searchParams.keys()] : [url.search];
+  return behindHost.some((part) => part.includes('@')) ? undefined : url;
 }
 
 export const postgresUrlSchema = z

@@ -5,7 +5,7 @@ import type { Problem } from '@/engine/errors';
 import type { Transaction } from '@/engine/store/database';
 import { Prisma } from '@/engine/store/generated/client';
 import type { Vault } from '@/engine/store/vault';
-import { type Change, type Changes, type Edits, type Fault, workOutChanges } from './changes';
+import { type Change, type Changes, type Edits, isReal, workOutChanges } from './changes';
 import { splitSecrets } from './credentials';
 import type { Kind } from './kinds';
 import { checkLive } from './live-checks';
@@ -54,8 +54,8 @@ export async function applyEdits(
   const { db, vault } = engine;
   const snapshot = await readSnapshot(db, vault);
   const proposed = workOutChanges(snapshot, edits, actor, demo);
-  const { faults, warnings } = await checkLive(engine, snapshot, proposed);
-  refuseFaults(proposed, faults);
+  await checkLive(engine, snapshot, proposed);
+  refuseFaults(proposed);
 
   return db.$transaction(async (tx) => {
     // Nothing was locked during the slow checks, so the quick ones are made again.
@@ -79,7 +79,7 @@ export async function applyEdits(
     const items = all(changes).map(({ kind, config, action, changedFields }) => {
       return { kind, name: config.name, action, changedFields };
     });
-    return { items, warnings };
+    return { items, warnings: all(proposed).flatMap((change) => change.warnings) };
   });
 }
 
@@ -87,12 +87,8 @@ function all({ connections, queues, shares }: Changes): Change<{ name: string }>
   return [...connections, ...queues, ...shares];
 }
 
-function isReal({ action }: Change<unknown>): boolean {
-  return action !== 'unchanged';
-}
-
-function refuseFaults(changes: Changes, more: Fault[] = []): void {
-  const faults = [...all(changes).flatMap((change) => change.faults), ...more];
+function refuseFaults(changes: Changes): void {
+  const faults = all(changes).flatMap((change) => change.faults);
   const [first] = faults;
   if (!first) return;
   const sharedCode = faults.every(({ code }) => code === first.code) ? first.code : undefined;

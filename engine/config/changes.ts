@@ -23,7 +23,7 @@ export interface Edits {
   shares?: Edit<ShareConfig>[];
 }
 
-export interface Fault extends Problem {
+interface Fault extends Problem {
   code: ErrorCode;
 }
 
@@ -33,6 +33,11 @@ export interface Change<Config> extends Edit<Config> {
   current?: Saved<Config>;
   changedFields: string[];
   faults: Fault[];
+  warnings: Problem[];
+}
+
+export function isReal({ action }: Change<unknown>): boolean {
+  return action !== 'unchanged';
 }
 
 export type Changes = ReturnType<typeof workOutChanges>;
@@ -74,7 +79,7 @@ export function workOutChanges(snapshot: Snapshot, edits: Edits, actor: Actor, d
       if (action !== 'unchanged') {
         requireRole(actor, kind === 'share' ? 'operator' : 'admin', `save the ${kind} "${name}"`);
       }
-      return { ...edit, kind, config, action, current, changedFields, faults };
+      return { ...edit, kind, config, action, current, changedFields, faults, warnings: [] };
     });
   }
 

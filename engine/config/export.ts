@@ -11,14 +11,16 @@ import { splitSecrets } from './credentials';
 import { escapeVariables } from './file-variables';
 import { queueSchema } from './queue';
 import { shareSchema } from './share';
-import { readSnapshot } from './snapshot';
+import { readSnapshot, type Saved } from './snapshot';
 
 const connectionSchemas = {
   servicenow: serviceNowConnectionSchema,
   postgres: postgresConnectionSchema,
 };
 
-/** Everything, as a file that changes nothing when it is applied here. */
+const demoNote = "# The demo's items are left out, except those that yours use.\n";
+
+/** A file that changes nothing when it is applied here, and sets the same up elsewhere. */
 export async function exportConfig({ db, vault }: Engine): Promise<string> {
   const snapshot = await db.$transaction((tx) => readSnapshot(tx, vault), {
     isolationLevel: 'RepeatableRead',
@@ -40,12 +42,33 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
     };
   }
 
+  const shares = exported(snapshot.shares, []);
+  const queues = exported(
+    snapshot.queues,
+    shares.map(({ queue }) => queue),
+  );
+  const connections = exported(snapshot.connections, [
+    ...shares.map(({ source }) => source),
+    ...queues.map(({ target }) => target),
+  ]);
   const sections = {
-    connections: snapshot.connections.map(({ config }) => withReferences(config)),
-    queues: snapshot.queues.map(({ config }) => written(queueSchema, config)),
-    shares: snapshot.shares.map(({ config }) => written(shareSchema, config)),
+    connections: connections.map(withReferences),
+    queues: queues.map((queue) => written(queueSchema, queue)),
+    shares: shares.map((share) => written(shareSchema, share)),
   };
-  return stringify(sections, { lineWidth: 0, aliasDuplicateObjects: false });
+  const note = snapshot.connections.some(({ demo }) => demo) ? demoNote : '';
+  return (
+    note + stringify(sections, { lineWidth: 0, blockQuote: false, aliasDuplicateObjects: false })
+  );
+}
+
+function exported<Config extends { name: string }>(
+  items: Saved<Config>[],
+  used: string[],
+): Config[] {
+  return items
+    .filter(({ demo, config }) => !demo || used.includes(config.name))
+    .map(({ config }) => config);
 }
 
 function variableName(connection: string, field: string): string {

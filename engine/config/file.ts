@@ -66,7 +66,7 @@ class Reader {
   constructor(private readonly variables: Variables) {}
 
   read(text: string): unknown {
-    const document = this.#parse(text);
+    const document = this.#parse(text.replace(/\r\n?/g, '\n'));
     const anchors = new Map<string, Node>();
     visit(document, {
       Node: (_, node) => {
@@ -242,7 +242,12 @@ function count(number: number): string {
 function describeSyntaxError({ code, message, pos: [offset] }: YAMLError, text: string): string {
   if (text.startsWith('${', offset - 1))
     return 'Inside { } or [ ], put a variable in quotes: "${NAME}".';
+  const [line = ''] = text.slice(offset).split('\n', 1);
+  if (line.startsWith('```')) return 'Remove the ``` lines around the settings.';
+  if (line.includes('\u00A0')) return 'This line has a no-break space. Type a plain space instead.';
   switch (code) {
+    case 'MULTILINE_IMPLICIT_KEY':
+      return 'Expected "name: value" here, with a space after the colon.';
     case 'TAB_AS_INDENT':
       return 'This line is indented with a tab. YAML allows only spaces.';
     case 'MULTIPLE_DOCS':

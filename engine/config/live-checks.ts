@@ -1,30 +1,34 @@
 import type { Connector } from '@/engine/connectors/connector';
 import type { Engine } from '@/engine/engine';
-import { explain, type Problem, SharelineError } from '@/engine/errors';
+import { explain, SharelineError } from '@/engine/errors';
 import { checkShare } from '@/engine/plan/check-share';
-import type { Change, Changes, Fault } from './changes';
+import { parseQuery } from '@/engine/query/parse';
+import { type Change, type Changes, isReal } from './changes';
 import { openDraft } from './connection-tests';
 import { within } from './deadline';
+import type { ShareConfig } from './share';
 import type { Snapshot } from './snapshot';
 
 const patienceMs = 20_000;
 const checksAtOnce = 4;
 
 /**
- * Tries new and changed items on the systems that they name. What a system refuses is a fault.
- * One that cannot be asked just now only earns a warning: an outage should not block a change,
- * and each run checks its share again before it reads.
+ * Tries new and changed items on the systems that they name, and adds what those refuse to the
+ * item's faults. A system that cannot be asked just now only earns a warning: an outage should not
+ * block a change, and each run checks its share again before it reads.
  */
-export async function checkLive(engine: Engine, snapshot: Snapshot, changes: Changes) {
-  const faults: Fault[] = [];
-  const warnings: Problem[] = [];
+export async function checkLive(
+  engine: Engine,
+  snapshot: Snapshot,
+  changes: Changes,
+): Promise<void> {
   const drafts = new Map<string, Connector>();
   /** Connections not worth asking again. */
   const refused = new Set(changes.connections.filter(isFaulty).map(({ config }) => config.name));
   const silent = new Set<string>();
 
   async function check(
-    { kind, config, path }: Change<{ name: string }>,
+    { kind, config, path, faults, warnings }: Change<{ name: string }>,
     connection: string,
     work: () => Promise<unknown>,
   ): Promise<void> {
@@ -43,8 +47,11 @@ export async function checkLive(engine: Engine, snapshot: Snapshot, changes: Cha
         warnings.push({ path, message: `${unchecked}. ${explain(error)}` });
         return;
       }
+      // An account that is denied something has signed in, which is all that a connection must do.
+      if (kind === 'connection' && error.code === 'access_denied') return;
       if (kind === 'connection' || error.code === 'sign_in_refused') refused.add(connection);
-      const own = [{ path: [], message: explain(error) }];
+      const message = `The connection "${connection}" does not work. ${explain(error)}`;
+      const own = [{ path: kind === 'share' ? ['source'] : [], message }];
       for (const problem of error.problems.length > 0 ? error.problems : own) {
         faults.push({ ...problem, path: [...path, ...problem.path], code: error.code });
       }
@@ -52,7 +59,7 @@ export async function checkLive(engine: Engine, snapshot: Snapshot, changes: Cha
   }
 
   try {
-    await inLanes(changes.connections.filter(needsCheck), (change) =>
+    await inLanes(changes.connections.filter(isReal), (change) =>
       check(change, change.config.name, async () => {
         const draft = openDraft(engine, change.config);
         drafts.set(change.config.name, draft);
@@ -60,7 +67,7 @@ export async function checkLive(engine: Engine, snapshot: Snapshot, changes: Cha
         await draft.source.settledAt();
       }),
     );
-    await inLanes(changes.shares.filter(needsCheck), (change) => {
+    await inLanes(changes.shares.filter(isReal), (change) => {
       const { source } = change.config;
       return check(change, source, async () => {
         const saved = snapshot.connections.find(({ row }) => row.name === source);
@@ -68,19 +75,25 @@ export async function checkLive(engine: Engine, snapshot: Snapshot, changes: Cha
         if (connector) await checkShare(change.config, connector);
       });
     });
+    changes.shares.filter(({ warnings }) => warnings.length > 0).forEach(checkSyntax);
   } finally {
     // Not awaited, since a silent system may keep a request open for long.
     void Promise.allSettled([...drafts.values()].map((draft) => draft.close()));
   }
-  return { faults, warnings };
+}
+
+/** As much of a condition as can be checked without its table. */
+function checkSyntax({ config, path, faults }: Change<ShareConfig>): void {
+  try {
+    parseQuery(config.condition);
+  } catch (error) {
+    if (!(error instanceof SharelineError)) throw error;
+    faults.push({ path: [...path, 'condition'], message: explain(error), code: error.code });
+  }
 }
 
 function isFaulty({ faults }: Change<unknown>): boolean {
   return faults.length > 0;
-}
-
-function needsCheck({ action }: Change<unknown>): boolean {
-  return action !== 'unchanged';
 }
 
 async function inLanes<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {

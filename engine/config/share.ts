@@ -22,7 +22,12 @@ export const shareSchema = z.strictObject({
   key: identifiers,
   /** Only these records. A composite key is a list of its values. */
   ids: z
-    .array(z.union([keyValue, z.array(keyValue).min(1)]))
+    .array(
+      z.union(
+        [keyValue, z.array(keyValue).min(1)],
+        'An id is a value, or a list of values for a composite key.',
+      ),
+    )
     .max(10_000)
     .default([]),
   /** Only the first so many records, in key order. */
