@@ -10,7 +10,7 @@ import {
   type UseFormReturn,
 } from 'react-hook-form';
 import type { z } from 'zod';
-import { SharelineError } from '@/engine/errors';
+import { ApiError } from '@/api/client';
 import { type ChangeOptions, useChange } from './hooks';
 
 /** A box left empty means "not given", so that its setting takes the default. */
@@ -48,7 +48,7 @@ function placeProblems<Values extends FieldValues, Parsed>(
   form: UseFormReturn<Values, unknown, Parsed>,
   error: Error,
 ): boolean {
-  const problems = error instanceof SharelineError ? error.problems : [];
+  const problems = error instanceof ApiError ? error.problems : [];
   const placed = problems.filter(({ path, message }, index) => {
     const name = path
       .map((_, end) => path.slice(0, end + 1).join('.'))
@@ -59,12 +59,19 @@ function placeProblems<Values extends FieldValues, Parsed>(
   return placed.length > 0 && placed.length === problems.length;
 }
 
-/** Checks a form, sends it, and shows what the server objects to. `error` is what fits no field. */
+export interface Submission {
+  submit: (event?: BaseSyntheticEvent) => void;
+  busy: boolean;
+  /** What the server objected to, where it fits no field. */
+  error: Error | undefined;
+}
+
+/** Checks a form, sends it, and shows what the server objects to. */
 export function useSubmit<Values extends FieldValues, Parsed, Result>(
   form: UseFormReturn<Values, unknown, Parsed>,
   send: (values: Parsed) => Promise<Result>,
   options?: ChangeOptions<Result>,
-) {
+): Submission {
   const [error, setError] = useState<Error>();
   const change = useChange(send, { ...options, inlineError: true });
   const handle = form.handleSubmit((values) => {
@@ -74,9 +81,8 @@ export function useSubmit<Values extends FieldValues, Parsed, Result>(
     });
   });
   return {
-    submit: (event?: BaseSyntheticEvent) => void handle(event),
+    submit: (event) => void handle(event),
     busy: change.isPending || (change.isSuccess && options?.goTo !== undefined),
-    result: change.data,
     error,
   };
 }

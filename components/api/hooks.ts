@@ -9,8 +9,7 @@ import {
 } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { toast } from 'sonner';
-import { createClient, type Input, type Output, type RouteKey } from '@/api/client';
-import { SharelineError } from '@/engine/errors';
+import { ApiError, createClient, type Input, type Output, type RouteKey } from '@/api/client';
 
 export const call: <Key extends RouteKey>(
   key: Key,
@@ -66,10 +65,12 @@ export interface ChangeOptions<Result> {
 export function useChange<Values, Result>(
   change: (values: Values) => Promise<Result>,
   { done, goTo, onSuccess, inlineError }: ChangeOptions<Result> = {},
+  key?: RouteKey,
 ) {
   const cache = useQueryClient();
   const router = useRouter();
   return useMutation({
+    mutationKey: [key],
     mutationFn: change,
     async onSuccess(result) {
       cache.removeQueries({ type: 'inactive' });
@@ -80,7 +81,7 @@ export function useChange<Values, Result>(
       onSuccess?.(result);
     },
     onError(error) {
-      const description = error instanceof SharelineError ? error.remedy : undefined;
+      const description = error instanceof ApiError ? error.remedy : undefined;
       if (!inlineError) toast.error(error.message, { description });
     },
   });
@@ -90,5 +91,5 @@ export function useApiMutation<Key extends RouteKey>(
   key: Key,
   options?: ChangeOptions<Output<Key>>,
 ) {
-  return useChange((input: Input<Key>) => call(key, input), options);
+  return useChange((input: Input<Key>) => call(key, input), options, key);
 }

@@ -32,7 +32,7 @@ const destinations: Destination[] = [
   { href: '/connections', label: 'Connections', icon: Plug, form: paths.newConnection },
   { href: '/queues', label: 'Queues', icon: Layers },
   { href: '/browse', label: 'Browse', icon: Table2, role: 'operator' },
-  { href: '/settings', label: 'Settings', icon: Settings, role: 'admin' },
+  { href: '/settings', label: 'Settings', icon: Settings, role: 'operator' },
 ];
 
 export function useDestinations(): Destination[] {

@@ -5,11 +5,11 @@ import { ThemeProvider } from 'next-themes';
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { Toaster } from 'sonner';
-import { SharelineError } from '@/engine/errors';
+import { ApiError } from '@/api/client';
 
 /** A session that has ended: loading the page again leads to sign-in, and back here afterwards. */
 function onError(error: Error) {
-  const ended = error instanceof SharelineError && error.code === 'not_signed_in';
+  const ended = error instanceof ApiError && error.code === 'not_signed_in';
   if (ended && location.pathname !== '/sign-in') location.reload();
 }
 

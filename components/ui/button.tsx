@@ -62,7 +62,7 @@ export function Button({
       {children}
     </button>
   );
-  return disabledReason ? <Tooltip text={disabledReason}>{button}</Tooltip> : button;
+  return <Tooltip text={disabledReason}>{button}</Tooltip>;
 }
 
 export function ButtonLink({

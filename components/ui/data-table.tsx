@@ -70,8 +70,13 @@ export function TableFrame({
 }
 
 /** The link that a click anywhere in its row follows. */
-export function RowLink(props: ComponentProps<typeof Link>) {
-  return <Link {...props} data-row-link className="rounded-xs font-medium hover:underline" />;
+export function RowLink({ after, ...props }: ComponentProps<typeof Link> & { after?: ReactNode }) {
+  return (
+    <>
+      <Link {...props} data-row-link className="mr-1 rounded-xs font-medium hover:underline" />{' '}
+      {after}
+    </>
+  );
 }
 
 export function followRowLink({ currentTarget: row, target }: MouseEvent<HTMLElement>) {

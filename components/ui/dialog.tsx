@@ -7,9 +7,12 @@ import { Button } from './button';
 import { cn } from './cn';
 import { ErrorNotice } from './notice';
 
+const centred =
+  'inset-x-4 top-[min(12vh,6rem)] mx-auto max-h-[80dvh] animate-rise rounded-xl border';
+
 const placements = {
-  center:
-    'inset-x-4 top-[min(12vh,6rem)] mx-auto max-h-[80dvh] max-w-md animate-rise rounded-xl border',
+  center: `${centred} max-w-md`,
+  wide: `${centred} max-w-2xl`,
   right: 'inset-y-0 right-0 w-full max-w-xl border-l',
   left: 'inset-y-0 left-0 w-72 border-r',
 };

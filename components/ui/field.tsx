@@ -81,7 +81,7 @@ export function Field({
 }
 
 /** A list or object reports its faults on its members, so look there too. */
-function firstMessage(error: unknown): string | undefined {
+export function firstMessage(error: unknown): string | undefined {
   if (typeof error !== 'object' || error === null) return undefined;
   if ('message' in error && typeof error.message === 'string') return error.message;
   return Object.values(error).map(firstMessage).find(Boolean);

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SharelineError } from '@/engine/errors';
+import { ApiError } from '@/api/client';
 import { type Tone, tones } from './badge';
 import { cn } from './cn';
 
@@ -44,7 +44,7 @@ export function ErrorNotice({ error, action }: { error: unknown; action?: ReactN
   if (!(error instanceof Error)) return null;
   return (
     <Notice tone="bad" title={error.message} action={action}>
-      {error instanceof SharelineError && error.remedy}
+      {error instanceof ApiError && error.remedy}
     </Notice>
   );
 }

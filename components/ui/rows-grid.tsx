@@ -12,7 +12,7 @@ import { Input } from './input';
 type GridColumn = Pick<Column, 'name' | 'label' | 'type'>;
 
 /** A field that the source did not return has no entry. */
-export type GridRow = Record<string, Cell>;
+type GridRow = Record<string, Cell>;
 
 const numericTypes: Column['type'][] = ['integer', 'decimal', 'float', 'duration'];
 

@@ -1,12 +1,16 @@
 'use client';
 
 import { Tooltip as Radix } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 
+/** `text` may come and go without its child being remounted, and so losing the focus. */
 export function Tooltip({ text, children }: { text: ReactNode; children: ReactElement }) {
+  const [open, setOpen] = useState(false);
   return (
-    <Radix.Root>
-      <Radix.Trigger asChild>{children}</Radix.Trigger>
+    <Radix.Root open={open && Boolean(text)} onOpenChange={setOpen}>
+      <Radix.Trigger asChild onBlur={() => setOpen(false)} onPointerLeave={() => setOpen(false)}>
+        {children}
+      </Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
           sideOffset={6}

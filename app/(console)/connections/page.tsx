@@ -1,0 +1,3 @@
+export { ConnectionList as default } from '@/components/connections/connection-list';
+
+export const metadata = { title: 'Connections' };

@@ -1,0 +1,3 @@
+export { NewConnection as default } from '@/components/connections/connection-editor';
+
+export const metadata = { title: 'New connection' };

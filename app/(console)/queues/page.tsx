@@ -1,0 +1,3 @@
+export { QueueList as default } from '@/components/queues/queue-list';
+
+export const metadata = { title: 'Queues' };

@@ -1,0 +1,3 @@
+export { Tokens as default } from '@/components/settings/tokens';
+
+export const metadata = { title: 'API tokens' };

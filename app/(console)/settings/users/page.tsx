@@ -1,0 +1,3 @@
+export { Users as default } from '@/components/settings/users';
+
+export const metadata = { title: 'Users' };

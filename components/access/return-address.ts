@@ -1,0 +1,5 @@
+/** Where to go after signing in. The link may be anyone's, so it can only lead to our own pages. */
+export function returnAddress(next: string | null, origin: string): string {
+  const url = next !== null && URL.canParse(next, origin) ? new URL(next, origin) : undefined;
+  return url?.origin === origin ? url.href : `${origin}/`;
+}

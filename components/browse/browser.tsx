@@ -1,0 +1,90 @@
+'use client';
+
+import { Table2 } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import { useMemo } from 'react';
+import { remote, useApiQuery } from '@/components/api/hooks';
+import { optionOf, useTable } from '@/components/conditions/use-schema';
+import { connectionTypes } from '@/components/connections/kinds';
+import { paths } from '@/components/shell/paths';
+import { RequireRole } from '@/components/shell/session';
+import { Combobox } from '@/components/ui/combobox';
+import { Field } from '@/components/ui/field';
+import { ErrorNotice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { TableRows } from './table-rows';
+
+/** The address holds the whole view, so that it can be linked to and gone back to. */
+function show(place: Parameters<typeof paths.browse>[0]) {
+  history.pushState(null, '', paths.browse(place));
+}
+
+function Place() {
+  const search = useSearchParams();
+  const connection = search.get('connection') ?? '';
+  const table = search.get('table') ?? '';
+  const connections = useApiQuery('GET /connections', {});
+  const tables = useApiQuery(
+    'GET /connections/:name/tables',
+    connection ? { name: connection } : null,
+    { ...remote, gcTime: 0 },
+  );
+  const tableOptions = useMemo(() => tables.data?.map(optionOf) ?? [], [tables.data]);
+  const described = useTable(connection, table);
+  return (
+    <>
+      <div className="mb-4 grid max-w-2xl gap-3 sm:grid-cols-2">
+        <Field label="Connection">
+          <Combobox
+            options={(connections.data ?? []).map(({ name, type }) => ({
+              value: name,
+              label: name,
+              hint: connectionTypes[type].label,
+            }))}
+            loading={connections.isLoading}
+            value={connection}
+            onChange={(connection) => show({ connection })}
+          />
+        </Field>
+        <Field label="Table">
+          <Combobox
+            options={tableOptions}
+            loading={tables.isLoading}
+            disabled={!connection}
+            value={table}
+            onChange={(table) => show({ connection, table })}
+          />
+        </Field>
+      </div>
+      {connection && table ? (
+        <Loaded query={described}>
+          {(description) => (
+            <TableRows
+              key={`${connection}/${table}`}
+              connection={connection}
+              table={description}
+              condition={search.get('condition') ?? ''}
+              onCondition={(condition) => show({ connection, table, condition })}
+            />
+          )}
+        </Loaded>
+      ) : (connections.error ?? tables.error) ? (
+        <ErrorNotice error={connections.error ?? tables.error} />
+      ) : (
+        <EmptyState icon={Table2} title={connection ? 'Choose a table' : 'Choose a connection'}>
+          Look at a source before you share it, or at a target to see what arrived.
+        </EmptyState>
+      )}
+    </>
+  );
+}
+
+export function Browser() {
+  return (
+    <RequireRole role="operator">
+      <PageHeader title="Browse" description="The rows of any source or target, read-only." />
+      <Place />
+    </RequireRole>
+  );
+}

@@ -1,0 +1,99 @@
+'use client';
+
+import { CirclePause, Layers, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { live, useApiQuery } from '@/components/api/hooks';
+import { paths } from '@/components/shell/paths';
+import { useCan } from '@/components/shell/session';
+import { Badge, DemoBadge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { columnsOf, DataTable } from '@/components/ui/data-table';
+import { formatBytes, plural } from '@/components/ui/format';
+import { NameLinks } from '@/components/ui/name-links';
+import { PageHeader } from '@/components/ui/page-header';
+import { RelativeTime } from '@/components/ui/relative-time';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { QueueActions } from './queue-actions';
+import { type Queue, QueueDialog } from './queue-dialog';
+
+function Backlog({ messages, bytes, oldestAt }: Queue['backlog']) {
+  if (messages === 0) return <span className="text-muted">None</span>;
+  return (
+    <>
+      {plural(messages, 'message')}
+      <span className="block text-xs text-muted">
+        {formatBytes(bytes)}, oldest from <RelativeTime at={oldestAt} />
+      </span>
+    </>
+  );
+}
+
+const column = columnsOf<Queue>();
+
+const columns = column.columns([
+  column.accessor('name', {
+    header: 'Name',
+    cell: ({ row: { original: queue } }) => (
+      <span className="flex flex-wrap items-center gap-x-2 gap-y-1 font-medium">
+        {queue.name}
+        <DemoBadge demo={queue.demo} />
+        {queue.paused && (
+          <Badge tone="warn">
+            <CirclePause />
+            Paused
+          </Badge>
+        )}
+      </span>
+    ),
+  }),
+  column.accessor('config.target', {
+    header: 'Target',
+    meta: { secondary: true },
+    cell: ({ getValue }) => <NameLinks names={[getValue()]} href={paths.connection} />,
+  }),
+  column.accessor(({ shares }) => shares.length, {
+    header: 'Shares',
+    meta: { secondary: true },
+  }),
+  column.accessor('backlog.messages', {
+    header: 'Backlog',
+    cell: ({ row }) => <Backlog {...row.original.backlog} />,
+  }),
+  column.display({
+    header: 'Actions',
+    meta: { actions: true },
+    cell: ({ row }) => <QueueActions queue={row.original} />,
+  }),
+]);
+
+export function QueueList() {
+  const queues = useApiQuery('GET /queues', {}, live);
+  const [creating, setCreating] = useState(false);
+  return (
+    <>
+      <PageHeader
+        title="Queues"
+        description="Each is an ordered route to one target. While it is paused, its messages wait, encrypted."
+        actions={
+          useCan('admin') && (
+            <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+              New queue
+            </Button>
+          )
+        }
+      />
+      <Loaded query={queues}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <DataTable label="Queues" columns={columns} rows={rows} rowId={({ name }) => name} />
+          ) : (
+            <EmptyState icon={Layers} title="No queues yet">
+              When an admin chooses a share’s target, its queue is made for them.
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      {creating && <QueueDialog onClose={() => setCreating(false)} />}
+    </>
+  );
+}

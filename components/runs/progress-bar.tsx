@@ -1,0 +1,36 @@
+import { cn } from '@/components/ui/cn';
+import { type Run, settled } from './progress';
+
+export function ProgressBar({ run, className }: { run: Run; className?: string }) {
+  const done = settled(run);
+  const total = run.status === 'completed' ? done : Math.max(run.expected ?? 0, done);
+  const percent = (count: number) => (total === 0 ? 0 : (count / total) * 100);
+  const counting = run.expected === null && !run.finished;
+  const moving = run.status === 'running' || run.status === 'queued';
+  const delivered = run.status === 'completed' ? 'bg-good' : moving ? 'bg-accent' : 'bg-muted';
+  const parts = [
+    { count: done - run.failed - run.hidden, colour: delivered },
+    { count: run.hidden, colour: 'bg-warn' },
+    { count: run.failed, colour: 'bg-bad' },
+  ];
+  return (
+    <div
+      role="progressbar"
+      aria-label={`Progress of run ${run.id}`}
+      aria-valuenow={counting ? undefined : Math.floor(percent(done))}
+      className={cn('flex h-1.5 gap-px overflow-hidden rounded-full bg-line', className)}
+    >
+      {counting && moving && <div className="w-1/3 animate-sweep rounded-full bg-accent" />}
+      {parts.map(
+        ({ count, colour }, index) =>
+          count > 0 && (
+            <div
+              key={index}
+              className={cn('min-w-1 transition-[width] duration-700', colour)}
+              style={{ width: `${percent(count)}%` }}
+            />
+          ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+'use client';
+
+import { keepPreviousData } from '@tanstack/react-query';
+import { Activity } from 'lucide-react';
+import { live, useApiQuery } from '@/components/api/hooks';
+import { paths } from '@/components/shell/paths';
+import { DemoBadge } from '@/components/ui/badge';
+import { columnsOf, DataTable, RowLink } from '@/components/ui/data-table';
+import { formatDuration } from '@/components/ui/format';
+import { Pager, usePaging } from '@/components/ui/pager';
+import { RelativeTime } from '@/components/ui/relative-time';
+import { RunStatusBadge } from '@/components/ui/run-status-badge';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { Count } from './count';
+import { elapsed, type Run } from './progress';
+import { ProgressBar } from './progress-bar';
+
+const column = columnsOf<Run>();
+const figure = { numeric: true, secondary: true };
+
+const columns = column.columns([
+  column.accessor('id', {
+    header: 'Run',
+    cell: ({ getValue }) => <RowLink href={paths.run(getValue())}>#{getValue()}</RowLink>,
+  }),
+  column.accessor('share', {
+    header: 'Share',
+    cell: ({ row: { original: run } }) => (
+      <>
+        <span className="mr-1">{run.share}</span> <DemoBadge demo={run.demo} />
+      </>
+    ),
+  }),
+  column.accessor('status', {
+    header: 'Status',
+    cell: ({ row: { original: run } }) => (
+      <div className="flex items-center gap-3">
+        <RunStatusBadge status={run.status} />
+        {!run.finished && <ProgressBar run={run} className="w-20 max-md:hidden" />}
+      </div>
+    ),
+  }),
+  column.accessor('read', {
+    header: 'Read',
+    meta: figure,
+    cell: ({ getValue }) => <Count of={getValue()} />,
+  }),
+  column.accessor('written', {
+    header: 'Written',
+    meta: figure,
+    cell: ({ getValue }) => <Count of={getValue()} />,
+  }),
+  column.accessor('failed', {
+    header: 'Failed',
+    meta: figure,
+    cell: ({ getValue }) => <Count of={getValue()} alarm="bad" />,
+  }),
+  column.display({
+    id: 'took',
+    header: 'Took',
+    meta: figure,
+    cell: ({ row: { original: run } }) => {
+      const spent = run.finishedAt ? elapsed(run, Date.parse(run.finishedAt)) : undefined;
+      return spent !== undefined && formatDuration(spent);
+    },
+  }),
+  column.accessor('createdAt', {
+    header: 'Started',
+    meta: { numeric: true },
+    cell: ({ getValue }) => <RelativeTime at={getValue()} />,
+  }),
+]);
+
+const withoutShare = columns.filter(({ header }) => header !== 'Share');
+
+/** Runs, newest first, kept up to date. */
+export function RunList({
+  share,
+  status,
+  limit = 25,
+}: {
+  share?: string;
+  status?: Run['status'];
+  limit?: number;
+}) {
+  const paging = usePaging<number>(share, status);
+  const query = useApiQuery(
+    'GET /runs',
+    { share, status, limit, before: paging.cursor },
+    { ...live, placeholderData: keepPreviousData },
+  );
+  return (
+    <Loaded query={query}>
+      {({ runs, next }) => (
+        <>
+          {runs.length > 0 ? (
+            <DataTable
+              label="Runs"
+              columns={share ? withoutShare : columns}
+              rows={runs}
+              rowId={({ id }) => id}
+              sortable={false}
+            />
+          ) : (
+            <EmptyState icon={Activity} title={status ? `No ${status} runs` : 'No runs yet'}>
+              {!status && 'Each time a share runs, its counts and log appear here.'}
+            </EmptyState>
+          )}
+          <Pager paging={paging} next={next} />
+        </>
+      )}
+    </Loaded>
+  );
+}
