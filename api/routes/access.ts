@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type PublicContext, publicRoute, route } from '@/api/route';
 import { readAudit } from '@/engine/access/audit';
 import {
   newPasswordSchema,
@@ -21,7 +22,6 @@ import {
   removeUser,
   resetPassword,
 } from '@/engine/access/users';
-import { type PublicContext, publicRoute, route } from '../route';
 
 const byId = z.strictObject({ id: z.string() });
 

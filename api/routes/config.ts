@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { route } from '@/api/route';
 import { applyConfig } from '@/engine/config/apply';
 import { exportConfig } from '@/engine/config/export';
-import { route } from '../route';
 
 export const configRoutes = {
   'POST /config/apply': route({

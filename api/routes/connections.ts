@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { byName, route } from '@/api/route';
 import { nameSchema } from '@/engine/config/common';
 import {
   connectionSchema,
@@ -9,7 +10,6 @@ import { testDraftConnection, testSavedConnection } from '@/engine/config/connec
 import { saveConnection } from '@/engine/config/forms';
 import { removeConnection } from '@/engine/config/remove';
 import { connectionView, connectionViews } from '@/engine/config/views';
-import { byName, route } from '../route';
 
 function connectionWith<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.discriminatedUnion('type', [

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { publicRoute } from '@/api/route';
 import { within } from '@/engine/config/deadline';
 import { SharelineError } from '@/engine/errors';
 import { liveWorkers } from '@/engine/runs/workers';
-import { publicRoute } from '../route';
 
 const patienceMs = 3000;
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { byName, route } from '@/api/route';
 import { nameSchema } from '@/engine/config/common';
 import { saveQueue } from '@/engine/config/forms';
 import { setQueuePaused } from '@/engine/config/pause';
 import { queueSchema } from '@/engine/config/queue';
 import { removeQueue } from '@/engine/config/remove';
 import { queueView, queueViews } from '@/engine/config/views';
-import { byName, route } from '../route';
 
 export const queueRoutes = {
   'GET /queues': route({

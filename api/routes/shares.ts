@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { byName, route } from '@/api/route';
 import { nameSchema } from '@/engine/config/common';
 import { cloneShare, createShares, saveShare } from '@/engine/config/forms';
 import { removeShare } from '@/engine/config/remove';
 import { shareFormSchema } from '@/engine/config/share';
 import { shareView, shareViews } from '@/engine/config/views';
-import { byName, route } from '../route';
 
 export const shareRoutes = {
   'GET /shares': route({
