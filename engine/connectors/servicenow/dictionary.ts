@@ -15,6 +15,8 @@ const ANCESTOR_PATHS = Array.from(
   (_, depth) => 'super_class' + '.super_class'.repeat(depth),
 );
 
+/** Comes with every record, but is no column. */
+const TAGS_FIELD = 'sys_tags';
 const CHOICE_FIELDS = ['name', 'element', 'value', 'label', 'language', 'sequence', 'inactive'];
 
 function unreadable(what: string): SharelineError {
@@ -142,7 +144,9 @@ export class Dictionary {
 
     // A field whose definition is hidden still holds data, which is kept as the text that it is.
     for (const field of hidden > 0 ? await this.records.api.fieldsSeenIn(table) : []) {
-      if (!columns.has(field)) columns.set(field, textColumn(field));
+      if (columns.has(field) || field === TAGS_FIELD) continue;
+      const internal_type = field.includes('password') ? 'password2' : 'string';
+      columns.set(field, columnFrom(field, { internal_type }));
     }
     return [...columns.values()];
   }

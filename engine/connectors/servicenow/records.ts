@@ -3,6 +3,7 @@ import type { Column, TableShape } from '@/engine/data/table';
 import { type Condition, everyRecord, narrow, type Term } from '@/engine/query/condition';
 import { conditionsFor } from './among';
 import { ConditionGuard } from './condition-guard';
+import { fillCurrencies } from './currency';
 import type { CallOptions } from './http/client';
 import { interleave } from './interleave';
 import type { ShapeSelection } from './keyset';
@@ -42,6 +43,7 @@ export class Records {
       const scan = new Scan(api, table, condition, options);
       for await (const page of scan.pages(range, columns, window)) {
         await guard.check(table, condition, page.batch, options);
+        await fillCurrencies(api, selection, page.batch, options);
         yield page;
       }
     }

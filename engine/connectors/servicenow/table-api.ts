@@ -5,7 +5,7 @@ import type { CallOptions, Client } from './http/client';
 import { type Answer, readAnswer, resultOf } from './http/responses';
 import { glitch, oversized } from './http/trouble';
 import { MAX_PAGE_BYTES, PageSize } from './load/page-size';
-import { decodeRows, fieldOf, type WireRecord } from './values';
+import { decodeRows, fieldOf, needsDisplayValues, type WireRecord } from './values';
 
 /** Instances and their load balancers refuse request lines from about 8,192 bytes. */
 const MAX_PATH_LENGTH = 7900;
@@ -96,7 +96,7 @@ export class TableApi {
   /** One page, of a size that adapts to the table and the instance. */
   list(listing: Listing, options?: CallOptions): Promise<Listed> {
     const { table, query, columns, offset, maxRows = Infinity, counted = false } = listing;
-    const labelled = columns.some((column) => column.displayOf);
+    const labelled = needsDisplayValues(columns);
     const pageSize = this.#pageSize(`${table} ${columns.length} ${labelled}`, columns.length);
     let limit = 1;
     return this.client.send(

@@ -47,6 +47,10 @@ export function currencyCompanion(field: string): string {
   return `${field}_currency`;
 }
 
+export function isCurrencyCompanion({ name, displayOf }: Column): boolean {
+  return displayOf !== undefined && name === currencyCompanion(displayOf);
+}
+
 // A value that does not fit its type passes as it came, for the target to refuse with its record.
 
 function toSeconds(text: string): string {
@@ -65,18 +69,20 @@ function rawText(field: WireRecord[string]): Cell {
   return value === undefined || value === null ? value : String(value) || null;
 }
 
-function labelText(field: WireRecord[string], asEntered: boolean): Cell {
+function labelText(field: WireRecord[string]): Cell {
   if (typeof field !== 'object' || field === null) return field === '' ? null : undefined;
   // An empty due date is displayed as UNKNOWN.
-  if (field.value === '') return null;
-  return (asEntered ? field.currency_display_value : field.display_value) || null;
+  return field.value === '' ? null : field.display_value || null;
+}
+
+/** A currency field that was never set reads 0. */
+function enteredAmount(field: WireRecord[string]): Cell {
+  if (Number(rawText(field)) === 0) return null;
+  return typeof field === 'object' ? (field?.currency_display_value ?? null) : undefined;
 }
 
 function cellReader(column: Column): ((field: WireRecord[string]) => Cell) | undefined {
-  if (column.displayOf) {
-    const asEntered = column.name === currencyCompanion(column.displayOf);
-    return (field) => labelText(field, asEntered);
-  }
+  if (column.displayOf) return isCurrencyCompanion(column) ? enteredAmount : labelText;
   if (column.type !== 'duration' && column.type !== 'time') return undefined;
   const convert = column.type === 'duration' ? toSeconds : toTimeOfDay;
   return (field) => {
@@ -87,6 +93,14 @@ function cellReader(column: Column): ((field: WireRecord[string]) => Cell) | und
 
 export function fieldOf(column: Column): string {
   return column.displayOf ?? column.name;
+}
+
+/** A currency companion beside its amount does not need them: `fillCurrencies` completes it. */
+export function needsDisplayValues(columns: Column[]): boolean {
+  const hasAmount = (column: Column) => columns.some(({ name }) => name === column.displayOf);
+  return columns.some(
+    (column) => column.displayOf && !(isCurrencyCompanion(column) && hasAmount(column)),
+  );
 }
 
 export function decodeRows(records: WireRecord[], columns: Column[]): Row[] {

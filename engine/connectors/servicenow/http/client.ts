@@ -58,6 +58,7 @@ export class Client {
     options: CallOptions = {},
   ): Promise<Result> {
     let failingSince: number | undefined;
+    let downSince: number | undefined;
     let backoffMs = FIRST_BACKOFF_MS;
     for (;;) {
       try {
@@ -69,14 +70,16 @@ export class Client {
         log.debug({ instance: this.url.host, trouble: error.message }, 'A request failed');
         if (error.kind === 'oversized' && exchange.shrink?.()) continue;
 
-        const patienceMs =
-          error.kind === 'down' ? PATIENCE_WHEN_DOWN_MS : (options.patienceMs ?? PATIENCE_MS);
         const now = Date.now();
-        const nextAt = Math.max(
-          now + backoffMs * (0.5 + Math.random() / 2),
-          error.retryAt?.getTime() ?? 0,
+        failingSince ??= now;
+        downSince = error.kind === 'down' ? (downSince ?? now) : undefined;
+        const deadline = Math.min(
+          failingSince + (options.patienceMs ?? PATIENCE_MS),
+          (downSince ?? Infinity) + PATIENCE_WHEN_DOWN_MS,
         );
-        if (nextAt - (failingSince ??= now) > patienceMs) throw error;
+        const backoffEnd = now + backoffMs * (0.5 + Math.random() / 2);
+        const nextAt = Math.max(backoffEnd, error.retryAt?.getTime() ?? 0);
+        if (nextAt > deadline) throw error;
         // The timer's own error would hide the caller's reason for aborting.
         await sleep(nextAt - now, undefined, { signal: options.signal }).catch(() => {});
         backoffMs = Math.min(backoffMs * 2, MAX_BACKOFF_MS);
@@ -109,25 +112,17 @@ export class Client {
     }
   }
 
-  async #get(
+  #get(
     exchange: Exchange<unknown, unknown>,
     signal?: AbortSignal,
   ): Promise<Dispatcher.ResponseData> {
     const { accept = 'application/json', anonymous } = exchange;
     const compress = accept === 'application/json' && !isLoopback(this.url);
-    for (let renewed = false; ; renewed = true) {
-      const credentials = anonymous ? {} : await this.signIn.credentials();
+    const send = (credentials = {}) => {
       const headers = { ...credentials, accept, 'accept-encoding': compress ? 'gzip' : 'identity' };
-      const response = await this.#request({
-        method: 'GET',
-        path: exchange.path(),
-        headers,
-        signal,
-      });
-      if (response.statusCode !== 401 || anonymous) return response;
-      await response.body.dump();
-      if (!this.signIn.discard(credentials) || renewed) throw this.signIn.refuse();
-    }
+      return this.#request({ method: 'GET', path: exchange.path(), headers, signal });
+    };
+    return anonymous ? send() : this.signIn.authorize(send);
   }
 
   /** Runs in the slot of the request that needs the token. */

@@ -1,10 +1,12 @@
+import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import type { ServiceNowConnection } from '@/engine/config/connection';
 import { SharelineError } from '@/engine/errors';
 import { basicCredentials } from './network';
 import { type Answer, notData, parseJson, refusal } from './responses';
 
-export type Credentials = Record<string, string>;
+type Credentials = Record<string, string>;
+type Send = (credentials: Credentials) => Promise<Dispatcher.ResponseData>;
 
 /** Instances lock an account after a few wrong passwords, so a refusal is not tried again soon. */
 const REFUSAL_MEMORY_MS = 30_000;
@@ -33,6 +35,8 @@ export class SignIn {
   #token?: { credentials: Credentials; renewAt: number };
   #renewal?: Promise<Credentials>;
   #refreshToken?: string;
+  #isAccepted = false;
+  #trial?: Promise<void>;
   #refusal?: { error: SharelineError; until: number };
 
   constructor(
@@ -42,38 +46,60 @@ export class SignIn {
     this.#refreshToken = config.refreshToken;
   }
 
-  async credentials(): Promise<Credentials> {
-    if (this.#refusal && Date.now() < this.#refusal.until) throw this.#refusal.error;
-    const { auth, username, password, apiKey = '' } = this.config;
-    if (auth === 'basic') return { authorization: basicCredentials(username, password) };
-    if (auth === 'api-key') return { 'x-sn-apikey': apiKey };
-    if (this.#token && Date.now() < this.#token.renewAt) return this.#token.credentials;
-    return (this.#renewal ??= this.#renew().finally(() => (this.#renewal = undefined)));
-  }
-
-  /** Drops a token that met a 401. False if there are no fresh credentials to be had. */
-  discard(credentials: Credentials): boolean {
-    if (this.#token?.credentials === credentials) this.#token = undefined;
-    return this.config.auth.startsWith('oauth');
-  }
-
-  refuse(): SharelineError {
-    const error = new SharelineError('sign_in_refused', 'The instance refused the sign-in.', {
-      remedy: remedies[this.config.auth],
-    });
-    this.#refusal = { error, until: Date.now() + REFUSAL_MEMORY_MS };
-    return error;
+  /**
+   * Sends a request with fresh credentials, and once more if a token meets a 401. Until they have
+   * been accepted, credentials are tried by one request at a time.
+   */
+  async authorize(send: Send): Promise<Dispatcher.ResponseData> {
+    while (this.#trial) await this.#trial;
+    const response = this.#send(send);
+    if (!this.#isAccepted) {
+      const end = () => void (this.#trial = undefined);
+      this.#trial = response.then(end, end);
+    }
+    return response;
   }
 
   forgetRefusal(): void {
     this.#refusal = undefined;
   }
 
+  async #send(send: Send, isRetry = false): Promise<Dispatcher.ResponseData> {
+    const credentials = await this.#credentials();
+    const response = await send(credentials);
+    if (response.statusCode !== 401) {
+      this.#isAccepted ||= response.statusCode === 200;
+      return response;
+    }
+    await response.body.dump();
+    if (isRetry || !this.config.auth.startsWith('oauth')) throw this.#refuse();
+    if (this.#token?.credentials === credentials) this.#token = undefined;
+    return this.#send(send, true);
+  }
+
+  async #credentials(): Promise<Credentials> {
+    if (this.#refusal && Date.now() < this.#refusal.until) throw this.#refusal.error;
+    const { auth, username, password, apiKey = '' } = this.config;
+    if (auth === 'basic') return { authorization: basicCredentials(username, password) };
+    if (auth === 'api-key') return { 'x-sn-apikey': apiKey.trim() };
+    if (this.#token && Date.now() < this.#token.renewAt) return this.#token.credentials;
+    return (this.#renewal ??= this.#renew().finally(() => (this.#renewal = undefined)));
+  }
+
+  #refuse(): SharelineError {
+    const error = new SharelineError('sign_in_refused', 'The instance refused the sign-in.', {
+      remedy: remedies[this.config.auth],
+    });
+    this.#refusal = { error, until: Date.now() + REFUSAL_MEMORY_MS };
+    this.#isAccepted = false;
+    return error;
+  }
+
   async #renew(): Promise<Credentials> {
     const { clientId = '', clientSecret = '' } = this.config;
     const form = { client_id: clientId, client_secret: clientSecret, ...this.#grant() };
     const answer = await this.requestToken(new URLSearchParams(form));
-    if ([400, 401, 403].includes(answer.status)) throw this.refuse();
+    if ([400, 401, 403].includes(answer.status)) throw this.#refuse();
     if (answer.status !== 200) throw refusal(answer, 'an OAuth token');
     const { data } = tokenSchema.safeParse(parseJson(answer.text));
     if (!data) throw notData(answer);

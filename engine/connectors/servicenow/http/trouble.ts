@@ -47,6 +47,11 @@ export function networkFailure(cause: unknown, host: string): SharelineError {
       remedy: 'Check the proxy user name and password.',
     });
   }
+  if (code === 'UND_ERR_INVALID_ARG') {
+    return new SharelineError('invalid_input', `The request cannot be sent: ${message}.`, {
+      remedy: 'Check the connection’s settings for stray characters.',
+    });
+  }
   if (/CERT|SIGNATURE|SSL|TLS/.test(code)) {
     return new SharelineError('unreachable', `No secure connection to ${host}: ${message}.`, {
       remedy:
