@@ -35,7 +35,7 @@ function hashInputs() {
 async function bundle() {
   const { build } = await import('esbuild');
   await build({
-    entryPoints: ['cli/main.ts', 'cli/console.ts', 'worker/main.ts'],
+    entryPoints: ['cli/main.ts', 'cli/console.ts', 'sandbox/main.ts', 'worker/main.ts'],
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
