@@ -2,11 +2,10 @@
 export default {
   // Next allows one development server to a build folder.
   distDir: process.env.NODE_ENV === 'development' ? `.next-${process.env.SHARELINE_PORT}` : '.next',
-  // Next would load these through symbolic links in the build, which a package cannot carry.
-  transpilePackages: ['@prisma/client', 'pg', 'pino', 'thread-stream'],
   turbopack: { root: import.meta.dirname },
   // `npm run check` does this for all the source, not only the console's.
   typescript: { ignoreBuildErrors: true },
+  experimental: { turbopackSourceMaps: false },
   images: { unoptimized: true },
   allowedDevOrigins: ['127.0.0.1'],
   devIndicators: false,

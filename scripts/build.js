@@ -19,15 +19,18 @@ const folders = [
 const settings = /^(package(-lock)?\.json|tsconfig\.json|(next|postcss)\.config\.js|proxy\.ts)$/;
 const stampFile = 'dist/.inputs';
 
+function filesIn(folder) {
+  return readdirSync(folder, { recursive: true })
+    .map((name) => `${folder}/${name}`)
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+}
+
 function hashInputs() {
   const hash = createHash('sha256');
   const files = folders
-    .flatMap((folder) =>
-      readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
-    )
+    .flatMap(filesIn)
     .filter((file) => !/\.test\.tsx?$|^engine\/store\/generated/.test(file))
-    .concat(readdirSync('.').filter((name) => settings.test(name)))
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+    .concat(readdirSync('.').filter((name) => settings.test(name)));
   for (const file of files.sort()) hash.update(`${file}\0`).update(readFileSync(file));
   return hash.digest('hex');
 }
@@ -48,6 +51,23 @@ async function bundle() {
   });
 }
 
+/**
+ * Turbopack loads a package that it does not bundle through a symbolic link, `pg-<hash>`, in
+ * .next/node_modules. An npm package cannot carry links, so the real names are put back.
+ */
+function unlinkExternals() {
+  const links = readdirSync('.next/node_modules').flatMap((name) =>
+    name.startsWith('@')
+      ? readdirSync(`.next/node_modules/${name}`).map((inner) => `${name}/${inner}`)
+      : name,
+  );
+  for (const file of filesIn('.next/server').filter((name) => name.endsWith('.js'))) {
+    const unlink = (code, link) => code.replaceAll(link, link.replace(/-[0-9a-f]+$/, ''));
+    writeFileSync(file, links.reduce(unlink, readFileSync(file, 'utf8')));
+  }
+  rmSync('.next/node_modules', { recursive: true });
+}
+
 const inputs = hashInputs();
 const built = [stampFile, '.next/BUILD_ID', 'engine/store/generated'].every(existsSync);
 if (!built || readFileSync(stampFile, 'utf8') !== inputs) {
@@ -59,5 +79,6 @@ if (!built || readFileSync(stampFile, 'utf8') !== inputs) {
     NODE_ENV: 'production',
     NEXT_TELEMETRY_DISABLED: '1',
   });
+  unlinkExternals();
   writeFileSync(stampFile, inputs);
 }
