@@ -44,3 +44,12 @@ test('a missing attachment is not found', async () => {
   const { source } = await openInstance();
   await expect(download(source, 'gone')).rejects.toMatchObject({ code: 'not_found' });
 });
+
+test('a file that cannot be written fails at once, as this machine’s fault', async () => {
+  const { sandbox, data, source, readable } = await openInstance();
+  const upload = { name: 'a', content: randomBytes(2 ** 20) };
+  const { sys_id } = data.attach('incident', readable('incident')[0], upload);
+  const saving = source.downloadAttachment(sys_id, join(tmpdir(), crypto.randomUUID(), 'file'));
+  await expect(saving).rejects.toMatchObject({ code: 'ENOENT' });
+  expect(sandbox.stats().requests).toBe(1);
+});

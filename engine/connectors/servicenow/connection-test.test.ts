@@ -59,16 +59,19 @@ test('a wrong password is tried once in each test', async () => {
   expect(requests.filter(({ headers }) => headers.authorization)).toHaveLength(2);
 });
 
-test('a server that is no instance fails at once, and gets no credentials', async () => {
-  const seen = [];
-  const url = await listen((request, response) => {
-    seen.push(request.headers.authorization);
-    response.writeHead(404).end('<h1>Not found</h1>');
-  });
-  const step = firstProblem(await connect({ url, username: 'a', password: 'b' }).test());
-  expect(step).toMatchObject({
-    name: 'reach',
-    detail: expect.stringMatching(/not from ServiceNow/),
-  });
-  expect(seen).toEqual([undefined]);
-});
+test.each([401, 403, 404])(
+  'a server that is no instance (%i) gets no credentials',
+  async (status) => {
+    const seen = [];
+    const url = await listen((request, response) => {
+      seen.push(request.headers.authorization);
+      response.writeHead(status).end('<h1>No</h1>');
+    });
+    const step = firstProblem(await connect({ url, username: 'a', password: 'b' }).test());
+    expect(step).toMatchObject({
+      name: 'reach',
+      detail: expect.stringMatching(/not from ServiceNow/),
+    });
+    expect(seen).toEqual([undefined]);
+  },
+);

@@ -3,14 +3,11 @@ import { SharelineError } from '@/engine/errors';
 import { everyRecord } from '@/engine/query/condition';
 import { DICTIONARY_REMEDY, Dictionary } from './dictionary';
 import type { Client } from './http/client';
-import { type Answer, readAnswer, resultOf } from './http/responses';
 import { type Records, systemTable } from './records';
 import { Scan } from './scan';
 
 type Finding = Omit<TestStep, 'name'>;
 
-const PROBE_PATH =
-  '/api/now/table/sys_db_object?sysparm_limit=1&sysparm_fields=sys_id&sysparm_no_count=true';
 const SAMPLE_TABLES = ['incident', 'sys_user', 'cmdb_ci'];
 const IMPATIENT = { patienceMs: 4000 };
 
@@ -21,14 +18,15 @@ function failure(error: unknown): Finding {
   return { outcome: 'failed', detail: message ?? String(error), remedy };
 }
 
-/** Being told no still shows that the API answered. */
-function probe(client: Client, anonymous: boolean): Promise<unknown> {
-  const interpret = (answer: Answer) =>
-    [401, 403].includes(answer.status) || resultOf(answer, 'sys_db_object');
-  return client.send(
-    { path: () => PROBE_PATH, anonymous, receive: readAnswer, interpret },
-    IMPATIENT,
-  );
+async function checkReach({ url }: Client, { api }: Records): Promise<Finding> {
+  await api.now({ ...IMPATIENT, anonymous: true });
+  return passed(`${url.host} answers.`);
+}
+
+async function checkSignIn({ signIn }: Client, { api }: Records): Promise<Finding> {
+  signIn.forgetRefusal();
+  await api.now(IMPATIENT);
+  return passed('The instance accepts the sign-in.');
 }
 
 async function checkDictionary(records: Records): Promise<Finding> {
@@ -84,10 +82,9 @@ async function checkDeletes(records: Records): Promise<Finding> {
 }
 
 export async function testConnection(client: Client, records: Records): Promise<TestStep[]> {
-  client.signIn.forgetRefusal();
   const checks: [TestStep['name'], () => Promise<Finding>][] = [
-    ['reach', () => probe(client, true).then(() => passed(`${client.url.host} answers.`))],
-    ['sign-in', () => probe(client, false).then(() => passed('The instance accepts the sign-in.'))],
+    ['reach', () => checkReach(client, records)],
+    ['sign-in', () => checkSignIn(client, records)],
     ['dictionary', () => checkDictionary(records)],
     ['read', () => checkRead(records)],
     ['deletes', () => checkDeletes(records)],

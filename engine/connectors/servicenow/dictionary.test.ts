@@ -94,6 +94,15 @@ test('a view has the prefixed fields of its tables, and no key', async () => {
   });
 });
 
+test('a view that lists a table’s fields has only those', async () => {
+  const { data, source } = await openInstance();
+  const [join] = data.query('sys_db_view_table', 'variable_prefix=inc');
+  data.insert('sys_db_view_table_field', { view_table: join.sys_id, field: 'number' });
+  const names = Object.keys(byName(await source.describe('incident_sla')));
+  expect(names.filter((name) => name.startsWith('inc_'))).toEqual(['inc_number']);
+  expect(names).toContain('taskslatable_stage');
+});
+
 test('tables are listed with views, or without if those are denied', async () => {
   const { data, source } = await openInstance();
   const names = async () => (await source.listTables()).map(({ name }) => name);

@@ -45,10 +45,8 @@ describe('paging', () => {
     const selection = await select('incident');
     requests.length = 0;
     const columns = selection.table.columns.slice(0, 1);
-    for await (const _ of source.read(selection, columns, { pageSize: 10 })) {
-      await source.settledAt();
-      break;
-    }
+    await source.read(selection, columns, { pageSize: 10 })[Symbol.asyncIterator]().next();
+    await source.settledAt();
     expect(requests).toHaveLength(2);
   });
 

@@ -65,6 +65,7 @@ describe('values', () => {
 
   test('settle ten minutes before the instance’s clock, not ours', async () => {
     const { data, source } = await openInstance({ faults: { clockSkewSeconds: -7200 } });
+    data.denyTable('sys_db_object');
     const instant = (text) => Date.parse(`${text}Z`);
     const before = instant(data.now());
     const settled = instant(await source.settledAt()) + 600_000;

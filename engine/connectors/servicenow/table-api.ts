@@ -2,7 +2,7 @@ import { Batch } from '@/engine/data/batch';
 import type { Column } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
 import type { CallOptions, Client } from './http/client';
-import { type Answer, readAnswer, resultOf } from './http/responses';
+import { type Answer, isDeniedByInstance, readAnswer, resultOf } from './http/responses';
 import { glitch, oversized } from './http/trouble';
 import { MAX_PAGE_BYTES, PageSize } from './load/page-size';
 import { decodeRows, fieldOf, needsDisplayValues, type WireRecord } from './values';
@@ -153,12 +153,12 @@ export class TableApi {
     return this.#get(path, (answer) => [...new Set(recordsOf(answer, table).flatMap(Object.keys))]);
   }
 
-  /** The instance's own clock. */
+  /** The instance's own clock. A refusal by the API tells it too, so it takes no rights. */
   now(options?: CallOptions): Promise<Date> {
     const table = 'sys_db_object';
     const path = pathTo('table', table, { fields: 'sys_id', limit: 1, no_count: true });
     const interpret = (answer: Answer) => {
-      recordsOf(answer, table);
+      if (!isDeniedByInstance(answer)) recordsOf(answer, table);
       const time = Date.parse(answer.headers.date ?? '');
       if (Number.isNaN(time)) throw glitch('The instance did not tell its time.');
       return new Date(time);

@@ -54,9 +54,11 @@ export function isCurrencyCompanion({ name, displayOf }: Column): boolean {
 // A value that does not fit its type passes as it came, for the target to refuse with its record.
 
 function toSeconds(text: string): string {
-  const iso = `${text.replace(' ', 'T')}.000Z`;
-  const date = new Date(iso);
-  return date.toJSON() === iso ? String(date.getTime() / 1000) : text;
+  const [, ...digits] =
+    /^([1-9]\d{3})-(0[1-9]|1[0-2])-(\d\d) ([01]\d|2[0-3]):([0-5]\d):([0-5]\d)$/.exec(text) ?? [];
+  const [year = NaN, month = 0, day, hour, minute, second] = digits.map(Number);
+  const time = Date.UTC(year, month - 1, day, hour, minute, second);
+  return new Date(time).getUTCDate() === day ? String(time / 1000) : text;
 }
 
 /** A time entered in another zone can fall on the day before or after the epoch's. */

@@ -145,6 +145,20 @@ describe('load limits', () => {
     expect(sandbox.stats().peakConcurrency).toBeLessThanOrEqual(4);
   });
 
+  test('a page that takes many times the usual lowers the concurrency', async () => {
+    const { sandbox, source, select } = await openInstance({ incidents: 2500 });
+    const selection = await select('incident');
+    const columns = selection.table.columns.filter(({ displayOf }) => !displayOf);
+    const pages = source.read(selection, columns)[Symbol.asyncIterator]();
+    const startedAt = performance.now();
+    await pages.next();
+    sandbox.setSpeed({ ...slow, requestMs: 1100 + 15 * (performance.now() - startedAt) });
+    await pages.next();
+    sandbox.setSpeed(slow);
+    await times(3, () => source.settledAt());
+    expect(sandbox.stats().peakConcurrency).toBeLessThanOrEqual(2);
+  });
+
   test('two workers share one hourly budget', async () => {
     vi.useFakeTimers({ toFake: ['Date'], now: new Date('2030-01-01T10:20:00Z') });
     onTestFinished(() => vi.useRealTimers());

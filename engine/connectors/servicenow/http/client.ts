@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
+import { isLoopback } from '@/engine/config/addresses';
 import type { ServiceNowConnection } from '@/engine/config/connection';
 import type { ConnectorContext } from '@/engine/connectors/connector';
 import { log } from '@/engine/log';
-import { assertOutsideQuietHours, spendBudget } from '../load/holds';
-import { Slots } from '../load/slots';
-import { isLoopback, openNetwork } from './network';
+import { assertOutsideQuietHours, spendBudget } from '@/engine/connectors/servicenow/load/holds';
+import { Slots } from '@/engine/connectors/servicenow/load/slots';
+import { openNetwork } from './network';
 import { type Answer, readAnswer } from './responses';
 import { SignIn } from './sign-in';
 import { networkFailure, Trouble } from './trouble';
@@ -21,14 +22,14 @@ export interface CallOptions {
   bulk?: boolean;
   /** How long to go on while every attempt fails. */
   patienceMs?: number;
+  /** Sent without credentials, so that a 401 is an answer like any other. */
+  anonymous?: boolean;
 }
 
 export interface Exchange<Received, Result> {
   /** Asked for at each attempt. */
   path(): string;
   accept?: string;
-  /** Sent without credentials, so that a 401 is an answer like any other. */
-  anonymous?: boolean;
   /** Takes in the response while the request still holds its slot. */
   receive(response: Dispatcher.ResponseData): Promise<Received>;
   interpret(received: Received, elapsedMs: number): Result;
@@ -88,21 +89,23 @@ export class Client {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new Error('The connection is closed.'));
+    const reason = new Error('The connection is closed.');
+    this.#closing.abort(reason);
     await this.#network?.destroy();
-    await this.slots.close(this.#closing.signal.reason);
+    await this.slots.close(reason);
   }
 
   async #attempt<Received, Result>(
     exchange: Exchange<Received, Result>,
-    { signal, bulk = false }: CallOptions,
+    options: CallOptions,
   ): Promise<Result> {
+    const { signal, bulk } = options;
     this.#closing.signal.throwIfAborted();
     if (bulk) assertOutsideQuietHours(this.config.quietHours);
     const release = await this.slots.acquire(!bulk, signal);
     const startedAt = performance.now();
     try {
-      const received = await this.#get(exchange, signal)
+      const received = await this.#get(exchange, options)
         .then((response) => exchange.receive(response))
         .finally(release);
       return exchange.interpret(received, performance.now() - startedAt);
@@ -114,9 +117,9 @@ export class Client {
 
   #get(
     exchange: Exchange<unknown, unknown>,
-    signal?: AbortSignal,
+    { signal, anonymous }: CallOptions,
   ): Promise<Dispatcher.ResponseData> {
-    const { accept = 'application/json', anonymous } = exchange;
+    const { accept = 'application/json' } = exchange;
     const compress = accept === 'application/json' && !isLoopback(this.url);
     const send = (credentials = {}) => {
       const headers = { ...credentials, accept, 'accept-encoding': compress ? 'gzip' : 'identity' };

@@ -1,14 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, ProxyAgent } from 'undici';
+import { isLoopback } from '@/engine/config/addresses';
 import type { ServiceNowConnection } from '@/engine/config/connection';
 
 /** Twice an instance's default quota: a request that is silent for this long is lost. */
 const SILENCE_MS = 120_000;
-
-export function isLoopback(url: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-}
 
 export function basicCredentials(username = '', password = ''): string {
   return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;

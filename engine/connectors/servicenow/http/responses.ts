@@ -6,7 +6,7 @@ import { SharelineError } from '@/engine/errors';
 import { failing, glitch, oversized, Trouble } from './trouble';
 
 /** Nothing larger is held in memory, even if it is a single record. */
-export const MAX_BODY_BYTES = 128 * 1024 * 1024;
+const MAX_BODY_BYTES = 64 * 1024 * 1024;
 
 const QUOTA_MESSAGE = /transaction cancelled|maximum execution time/i;
 
@@ -40,7 +40,7 @@ export async function readAnswer(
     throw oversized('The answer from the instance broke off.', cause);
   }
   if (bytes > MAX_BODY_BYTES) {
-    throw new SharelineError('too_large', 'An answer from the instance is larger than 128 MB.', {
+    throw new SharelineError('too_large', 'An answer from the instance is larger than 64 MB.', {
       remedy: 'Leave the largest fields out.',
     });
   }
@@ -84,6 +84,11 @@ function wordsOf(envelope: Envelope | null | undefined): string {
   return words.slice(0, 300).replace(/\.$/, '');
 }
 
+/** As opposed to a firewall or a sign-in page, which answers with the same statuses. */
+export function isDeniedByInstance({ status, text }: Answer): boolean {
+  return (status === 401 || status === 403) && wordsOf(parseJson(text) as Envelope) !== '';
+}
+
 function hibernating(): Trouble {
   return new Trouble('down', 'unavailable', 'The instance is unavailable: it is hibernating.', {
     remedy: 'Wake it at developer.servicenow.com.',
@@ -110,7 +115,7 @@ function retryTime({ headers }: Answer): Date | undefined {
   return Number.isNaN(time) ? undefined : new Date(time);
 }
 
-/** Explains any status but 200 and 401. `subject` names what was asked for. */
+/** Explains any status but 200. `subject` names what was asked for. */
 export function refusal(answer: Answer, subject: string): SharelineError {
   const { status } = answer;
   const words = wordsOf(parseJson(answer.text) as Envelope | undefined);
@@ -134,7 +139,7 @@ export function refusal(answer: Answer, subject: string): SharelineError {
       remedy: 'Credentials never follow a redirect. Use the instance’s own address.',
     });
   }
-  if (status === 403) {
+  if (status === 403 && words) {
     return new SharelineError('access_denied', `The account may not read ${subject} (${said}).`, {
       remedy:
         'Grant it read, query_match and query_range access, and allow web service access to the table.',
@@ -148,7 +153,7 @@ export function refusal(answer: Answer, subject: string): SharelineError {
   }
   if (!words) {
     return new SharelineError('bad_response', `The answer is not from ServiceNow (${said}).`, {
-      remedy: 'Check the address, and any proxy before it.',
+      remedy: 'Check the address, any proxy before it, and the instance’s IP access rules.',
     });
   }
   const code = status === 404 ? 'not_found' : 'invalid_input';

@@ -30,7 +30,7 @@ test('a query that is slow whatever its size keeps useful pages', () => {
 
 test('timeouts of parallel pages halve the size once, and it grows back', () => {
   const size = new PageSize(30);
-  for (const _ of [1, 2, 3, 4]) size.halve(1000);
+  for (let page = 0; page < 4; page++) size.halve(1000);
   expect(size.rows).toBe(500);
   readPages(size, 20, {});
   expect(size.rows).toBe(10_000);

@@ -1,12 +1,10 @@
 import { Redis } from 'ioredis';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { createRedisDatabase } from '@/testing/engine';
 import { Slots } from './slots';
 
-let url, connectionId, opened;
+let connectionId, opened;
 
-beforeEach(async () => {
-  url = await createRedisDatabase();
+beforeEach(() => {
   connectionId = crypto.randomUUID();
   opened = [];
 });
@@ -14,7 +12,7 @@ afterEach(() => opened.forEach((redis) => redis.disconnect()));
 
 /** One process's view of the cap. */
 function worker(cap) {
-  const redis = new Redis(url);
+  const redis = new Redis(process.env.TEST_REDIS_URL);
   opened.push(redis);
   return { slots: new Slots({ connectionId, redis }, cap), redis };
 }
@@ -70,7 +68,7 @@ test('a slot that is held through a wipe of Redis is not given out again', async
   const [holder, waiter] = [worker(1), worker(1)];
   (await waiter.slots.acquire(false))();
   const release = await holder.slots.acquire(false);
-  await holder.redis.flushdb();
+  await holder.redis.del(await holder.redis.keys(`*${connectionId}*`));
 
   let isGranted = false;
   const turn = waiter.slots.acquire(false).then((free) => ((isGranted = true), free()));

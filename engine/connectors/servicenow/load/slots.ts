@@ -66,7 +66,7 @@ return { granted, limit, others }`;
 interface Waiter {
   place: number;
   grant(): void;
-  fail(error: unknown): void;
+  fail(error: Error): void;
 }
 
 /**
@@ -102,7 +102,7 @@ export class Slots {
       signal?.throwIfAborted();
       const leave = () => {
         this.#waiting = this.#waiting.filter((other) => other !== waiter);
-        waiter.fail(signal?.reason);
+        waiter.fail(signal?.reason as Error);
         this.#sync();
       };
       const waiter: Waiter = {
@@ -140,7 +140,7 @@ export class Slots {
     this.#sync();
   }
 
-  async close(reason: unknown): Promise<void> {
+  async close(reason: Error): Promise<void> {
     this.#failWaiting(reason);
     await this.#syncing;
   }
@@ -150,7 +150,7 @@ export class Slots {
     this.#sync();
   }
 
-  #failWaiting(error: unknown): void {
+  #failWaiting(error: Error): void {
     for (const waiter of this.#waiting.splice(0)) waiter.fail(error);
   }
 
