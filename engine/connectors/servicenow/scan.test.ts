@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { copiedFields, openInstance } from '@/testing/servicenow';
+import { connect, copiedFields, listen, openInstance } from '@/testing/servicenow';
 
 /** Edits the query of each request for incidents, as an instance does that drops a part of it. */
 function dropFromQueries(sandbox, part) {
@@ -166,6 +166,24 @@ describe('hidden rows', () => {
       passing = data.insert('incident').sys_id;
     });
     expect((await read(selection, { pageSize: 9 })).hidden).toBe(25);
+  });
+
+  test('a count that a write overtakes within one response is not taken for one', async () => {
+    const { sandbox, signIn, select } = await openInstance();
+    const selection = await select('incident');
+    let overtaken = 2;
+    const url = await listen(async ({ url, headers: { authorization } }, response) => {
+      const answer = await fetch(sandbox.url + url, { headers: { authorization } });
+      const total = answer.headers.get('x-total-count');
+      if (total) response.setHeader('x-total-count', Number(total) + Number(overtaken-- > 0));
+      response.end(await answer.text());
+    });
+    const pages = [];
+    const { source } = connect({ ...signIn, url });
+    for await (const page of source.read(selection, selection.table.columns.slice(0, 1)))
+      pages.push(page);
+    expect(pages).toMatchObject([{ batch: { size: 30 }, hidden: 0 }]);
+    expect(overtaken).toBeLessThan(0);
   });
 
   test('journals that the account cannot read are counted, not taken for none', async () => {
