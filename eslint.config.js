@@ -3,7 +3,14 @@ import { defineConfig, includeIgnoreFile } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import typescript from 'typescript-eslint';
 
-const tests = ['**/*.test.ts', '**/*.test.tsx', 'e2e/**', 'testing/**', 'playwright.config.ts'];
+const tests = [
+  '**/*.test.ts',
+  '**/*.test.tsx',
+  'bench/**',
+  'e2e/**',
+  'testing/**',
+  'playwright.config.ts',
+];
 
 function forbidImports(files, message, regex) {
   const parents = { regex: '^\\.\\./', message: 'Use @/… to import from another folder.' };

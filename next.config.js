@@ -1,7 +1,12 @@
 /** @type {import('next').NextConfig} */
 export default {
+  output: 'standalone',
+  // Native image libraries would tie the build to one kind of machine, and we resize no images.
+  outputFileTracingExcludes: {
+    '*': ['**/node_modules/{sharp,@img,@next/safe-image-optimization*}/**'],
+  },
   // Next allows one development server to a build folder.
-  distDir: process.env.NODE_ENV === 'development' ? `.next-${process.env.SHARELINE_PORT}` : '.next',
+  distDir: process.env.NODE_ENV === 'development' ? `.next-${process.env.PORT}` : '.next',
   turbopack: { root: import.meta.dirname },
   // `npm run check` does this for all the source, not only the console's.
   typescript: { ignoreBuildErrors: true },

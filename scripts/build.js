@@ -1,9 +1,17 @@
 import './dependencies.js';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { step } from './step.js';
 
-// Builds the command and the worker into dist/ and the console into .next/, if they are stale.
+// Builds dist/, if it is stale. It holds all that Shareline needs to run, libraries included.
 
 const folders = [
   'api',
@@ -35,10 +43,10 @@ function hashInputs() {
   return hash.digest('hex');
 }
 
-async function bundle() {
+async function bundlePrograms() {
   const { build } = await import('esbuild');
   await build({
-    entryPoints: ['cli/main.ts', 'cli/console.ts', 'sandbox/main.ts', 'worker/main.ts'],
+    entryPoints: ['cli/main.ts', 'sandbox/main.ts', 'worker/main.ts'],
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
@@ -46,39 +54,47 @@ async function bundle() {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+    // Bundled CommonJS packages still load Node's own modules with `require`.
+    banner: {
+      js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    },
     logLevel: 'warning',
   });
 }
 
-/**
- * Turbopack loads a package that it does not bundle through a symbolic link, `pg-<hash>`, in
- * .next/node_modules. An npm package cannot carry links, so the real names are put back.
- */
-function unlinkExternals() {
-  const links = readdirSync('.next/node_modules').flatMap((name) =>
-    name.startsWith('@')
-      ? readdirSync(`.next/node_modules/${name}`).map((inner) => `${name}/${inner}`)
-      : name,
-  );
-  for (const file of filesIn('.next/server').filter((name) => name.endsWith('.js'))) {
-    const unlink = (code, link) => code.replaceAll(link, link.replace(/-[0-9a-f]+$/, ''));
-    writeFileSync(file, links.reduce(unlink, readFileSync(file, 'utf8')));
-  }
-  rmSync('.next/node_modules', { recursive: true });
-}
-
-const inputs = hashInputs();
-const built = [stampFile, '.next/BUILD_ID', 'engine/store/generated'].every(existsSync);
-if (!built || readFileSync(stampFile, 'utf8') !== inputs) {
-  console.error('Building Shareline');
-  rmSync('dist', { recursive: true, force: true });
-  await import('./generate.js');
-  await bundle();
+function buildConsole() {
   step('node_modules/.bin/next', ['build'], {
     NODE_ENV: 'production',
     NEXT_TELEMETRY_DISABLED: '1',
   });
-  unlinkExternals();
+  mkdirSync('dist/console');
+  // Only these, since Next also copies .env files. Links are followed, since npm pack drops them.
+  const parts = ['server.js', 'package.json', 'node_modules', '.next'];
+  step('cp', ['-RL', ...parts.map((part) => `.next/standalone/${part}`), 'dist/console']);
+  step('cp', ['-R', '.next/static', 'dist/console/.next']);
+}
+
+/** The build holds other people's code, whose licences must travel with it. */
+function collectLicences() {
+  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
+  const notices = Object.keys(packages)
+    .filter((folder) => folder && existsSync(folder))
+    .flatMap((folder) =>
+      readdirSync(folder, { withFileTypes: true })
+        .filter((entry) => entry.isFile() && /^(licen[cs]e|notice)/i.test(entry.name))
+        .map(({ name }) => `== ${folder} ==\n\n${readFileSync(`${folder}/${name}`, 'utf8')}`),
+    );
+  writeFileSync('dist/third-party-licences.txt', notices.join('\n\n'));
+}
+
+const inputs = hashInputs();
+const built = [stampFile, 'engine/store/generated'].every(existsSync);
+if (!built || readFileSync(stampFile, 'utf8') !== inputs) {
+  console.error('Building Shareline');
+  rmSync('dist', { recursive: true, force: true });
+  await import('./generate.js');
+  await bundlePrograms();
+  buildConsole();
+  collectLicences();
   writeFileSync(stampFile, inputs);
 }

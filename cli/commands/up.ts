@@ -3,7 +3,6 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createClient } from '@/api/client';
 import { type LocalServer, lockFile, serverFile, writePrivateFile } from '@/cli/data-dir';
 import { claimDataDir, keptSecret } from '@/cli/launcher/claim';
 import { prepareServers } from '@/cli/launcher/environment';
@@ -14,6 +13,7 @@ import { startRedis } from '@/cli/launcher/redis';
 import { succeeds } from '@/cli/launcher/service';
 import { runUntilStopped, type Stack } from '@/cli/launcher/stack';
 import { endLeftover } from '@/cli/launcher/tether';
+import { connect } from '@/cli/transport';
 import { createSetupLink } from '@/engine/access/setup';
 import { openEngine } from '@/engine/engine';
 import { type Environment, readEnvironment } from '@/engine/environment';
@@ -72,7 +72,7 @@ export function up({ dataDir, host, demo, port: wantedPort }: UpOptions): Promis
     console.log(`\n  Console: ${url}`);
     if (setupLink) console.log(`  Create the first admin with this one-time link:\n  ${setupLink}`);
 
-    const call = createClient({ url });
+    const call = connect({ url });
     const { signal } = stack;
     while (!(await succeeds(() => call('GET /health', {}, { signal })))) {
       await sleep(200, undefined, { signal });

@@ -11,7 +11,7 @@ interface NodeOptions {
   env?: Record<string, string>;
 }
 
-/** One of the entry points in scripts/build.js, such as `worker/main`. */
+/** A program that scripts/build.js makes, such as `worker/main`. */
 export function nodeProgram(entry: string, { flags = [], args = [], env }: NodeOptions): Program {
   const script = fromSource
     ? ['--import', 'tsx', installed(`${entry}.ts`)]
@@ -36,13 +36,17 @@ export function consoleProgram(
   environment: Environment,
   { host, port, token }: { host: string; port: number; token: string },
 ): Program {
-  return nodeProgram('cli/console', {
+  const program = nodeProgram('console/server', {
     env: {
       ...environment,
-      SHARELINE_HOST: host,
-      SHARELINE_PORT: String(port),
       SHARELINE_LOCAL_TOKEN: token,
+      HOSTNAME: host,
+      PORT: String(port),
       NEXT_TELEMETRY_DISABLED: '1',
+      // Next would wait for every open connection. The console moves no data, so it need not.
+      NEXT_MANUAL_SIG_HANDLE: '1',
     },
   });
+  const nextDev = [installed('node_modules/.bin/next'), 'dev', installed(), '--hostname', host];
+  return fromSource ? { ...program, args: nextDev } : program;
 }

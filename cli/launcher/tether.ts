@@ -55,7 +55,9 @@ export async function endLeftover(file: string, stopSignal: Program['stopSignal'
   let lock = tryLock(file) ?? (await waitForLock(file, 2000));
   for (const signal of [stopSignal, 'SIGKILL'] as const) {
     if (lock !== undefined) break;
-    signalGroup(Number(readFileSync(file, 'utf8')), signal);
+    const leader = Number(readFileSync(file, 'utf8'));
+    signalGroup(leader, signal);
+    signalGroup(leader, 'SIGCONT');
     lock = await waitForLock(file, stopSeconds * 1000);
   }
   if (lock === undefined) {
