@@ -4,7 +4,7 @@ import { FrontDoor } from '@/components/access/front-door';
 import { Button } from '@/components/ui/button';
 
 /** Reached when the gate itself fails, so there is no navigation to show. */
-export default function GateError({ retry }: { retry(): void }) {
+export default function GateError({ retry }: { retry: () => void }) {
   return (
     <FrontDoor
       title="Shareline could not answer"

@@ -5,7 +5,7 @@ import { Button } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-header';
 import { EmptyState } from '@/components/ui/states';
 
-export default function PageError({ retry }: { retry(): void }) {
+export default function PageError({ retry }: { retry: () => void }) {
   return (
     <>
       <PageHeader title="Something went wrong" />

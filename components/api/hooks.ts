@@ -56,7 +56,7 @@ export interface ChangeOptions<Result> {
   done?: string | ((result: Result) => string);
   /** The page to go to next. */
   goTo?: string | ((result: Result) => string);
-  onSuccess?(result: Result): void;
+  onSuccess?: (result: Result) => void;
   /** The caller shows the error itself, as a form or `Confirm` does. Otherwise it is a toast. */
   inlineError?: boolean;
 }

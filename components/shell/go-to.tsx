@@ -9,7 +9,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { useDestinations } from './navigation';
 import { paths } from './paths';
 
-function Places({ onGone }: { onGone(): void }) {
+function Places({ onGone }: { onGone: () => void }) {
   const router = useRouter();
   const shares = useApiQuery('GET /shares', {}).data ?? [];
   const connections = useApiQuery('GET /connections', {}).data ?? [];

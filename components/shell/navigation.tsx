@@ -40,7 +40,7 @@ export function useDestinations(): Destination[] {
   return destinations.filter(({ role }) => hasRole(actor, role ?? 'viewer'));
 }
 
-export function Navigation({ onNavigate }: { onNavigate?(): void }) {
+export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
   const pathname = usePathname();
   const section = `/${pathname.split('/')[1]}`;
   return (

@@ -34,7 +34,7 @@ export function CodeEditor({
   label: string;
   language?: 'yaml';
   value: string;
-  onChange?(value: string): void;
+  onChange?: (value: string) => void;
   placeholder?: string;
   minHeight?: string;
   maxHeight?: string;

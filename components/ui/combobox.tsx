@@ -21,7 +21,7 @@ interface Choices {
 
 interface ListProps extends Choices {
   chosen: readonly string[];
-  onPick(value: string): void;
+  onPick: (value: string) => void;
 }
 
 function OptionList({ options, loading, chosen, onPick }: ListProps) {

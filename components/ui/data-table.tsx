@@ -24,11 +24,14 @@ interface ColumnMeta {
   actions?: boolean;
 }
 
+/** Only its type is used. */
+const columnMeta: ColumnMeta = {};
+
 const features = tableFeatures({
   rowSortingFeature,
   sortedRowModel: createSortedRowModel(),
   sortFns: { alphanumeric: sortFn_alphanumeric, text: sortFn_text },
-  columnMeta: {} as ColumnMeta,
+  columnMeta,
 });
 
 /** Build columns once, outside any component: a new `cell` function loses that cell's state. */

@@ -22,7 +22,7 @@ interface DialogProps {
   description?: ReactNode;
   /** At a side, it is a drawer. */
   placement?: keyof typeof placements;
-  onClose(): void;
+  onClose: () => void;
   children: ReactNode;
 }
 
@@ -101,7 +101,7 @@ export function Confirm({
 }: Omit<DialogProps, 'children' | 'placement'> & {
   action: string;
   dismiss?: string;
-  onConfirm(): Promise<unknown>;
+  onConfirm: () => Promise<unknown>;
 }) {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<unknown>();

@@ -14,7 +14,7 @@ export function FormDialog({
 }: {
   title: string;
   description?: ReactNode;
-  onClose(): void;
+  onClose: () => void;
   action: string;
   submission: Submission;
   children: ReactNode;

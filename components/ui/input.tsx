@@ -37,7 +37,7 @@ export function NumberInput({
   ...props
 }: Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
   value: number | null | undefined;
-  onChange(value: number | null): void;
+  onChange: (value: number | null) => void;
 }) {
   return (
     <Input

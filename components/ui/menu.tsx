@@ -50,7 +50,7 @@ export function MenuItem({
 }: {
   icon: LucideIcon;
   danger?: boolean;
-  onSelect(): void;
+  onSelect: () => void;
   children: ReactNode;
 }) {
   return (

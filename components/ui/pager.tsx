@@ -8,8 +8,8 @@ interface Paging<Cursor> {
   /** Where the current page starts. Undefined on the first. */
   cursor: Cursor | undefined;
   page: number;
-  back(): void;
-  forward(next: Cursor): void;
+  back: () => void;
+  forward: (next: Cursor) => void;
 }
 
 /** Keyset paging. It goes back to the first page whenever `filters` change. */

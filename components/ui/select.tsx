@@ -18,7 +18,7 @@ export interface Option<Value extends string = string> {
 export type ValueButtonProps<Value, Next = Value> = Omit<
   ComponentProps<'button'>,
   'value' | 'onChange' | 'defaultValue' | 'children'
-> & { value: Value | undefined; onChange(value: Next): void };
+> & { value: Value | undefined; onChange: (value: Next) => void };
 
 export function Select<Value extends string>({
   value,

@@ -43,7 +43,12 @@ export function Loaded<Data>({
   query,
   children,
 }: {
-  query: { data: Data | undefined; error: Error | null; isFetching: boolean; refetch(): unknown };
+  query: {
+    data: Data | undefined;
+    error: Error | null;
+    isFetching: boolean;
+    refetch: () => unknown;
+  };
   children: (data: Data) => ReactNode;
 }) {
   const retry = (

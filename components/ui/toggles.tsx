@@ -46,7 +46,7 @@ export function RadioCards<Value extends string>({
   className,
 }: {
   value: Value | undefined;
-  onChange(value: Value): void;
+  onChange: (value: Value) => void;
   options: readonly Option<Value>[];
   disabled?: boolean;
   className?: string;
