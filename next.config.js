@@ -10,7 +10,7 @@ export default {
   turbopack: { root: import.meta.dirname },
   // `npm run check` does this for all the source, not only the console's.
   typescript: { ignoreBuildErrors: true },
-  experimental: { turbopackSourceMaps: false },
+  experimental: { agentUpgrade: false, turbopackSourceMaps: false },
   images: { unoptimized: true },
   allowedDevOrigins: ['127.0.0.1'],
   devIndicators: false,
