@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { scratchDataDir } from '@/cli/launcher/claim';
+import { startPostgres } from '@/cli/launcher/postgres';
+import { Stack } from '@/cli/launcher/stack';
 import { readMigrations } from '@/engine/store/migrate';
 import { readSchema, type Schema, sqlBetween } from './schema-diff';
 
@@ -21,7 +24,12 @@ const title = process.argv[2];
 const earlier = readMigrations().map(({ name }) => name);
 const name = title ? `${String(earlier.length + 1).padStart(4, '0')}_${title}` : earlier.pop();
 const previous = earlier.at(-1);
-const sql = await sqlBetween(previous ? schemaAt(previous) : undefined, readSchema());
+const from = previous ? schemaAt(previous) : undefined;
+const stack = new Stack();
+const sql = await scratchDataDir(stack)
+  .then((dataDir) => startPostgres(stack, dataDir))
+  .then((serverUrl) => sqlBetween(from, readSchema(), serverUrl))
+  .finally(() => stack.stop());
 
 if (sql) {
   mkdirSync(`prisma/migrations/${name}`, { recursive: true });

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-utils';
 import * as bindings from '@prisma/schema-engine-wasm/schema_engine_bg';
+import pg from 'pg';
 import { installed } from '@/engine/installation';
-import { createDatabase } from '@/testing/databases';
 
 export type Schema = bindings.SchemaContainer[];
 
@@ -22,13 +22,17 @@ export function readSchema(): Schema {
 }
 
 /** The SQL that leads from one schema (or from none) to another, or '' if they are the same. */
-export async function sqlBetween(from: Schema | undefined, to: Schema): Promise<string> {
+export async function sqlBetween(
+  from: Schema | undefined,
+  to: Schema,
+  serverUrl: string,
+): Promise<string> {
   // The engine asks a server for its version, though it compares the schemas alone.
-  const server = { connectionString: await createDatabase(), allowExitOnIdle: true };
+  const pool = new pg.Pool({ connectionString: serverUrl });
   const engine = await bindings.SchemaEngine.new(
     { datamodels: to.map(({ path, content }) => [path, content]) },
     () => {},
-    bindMigrationAwareSqlAdapterFactory(new PrismaPg(server, { schema: 'public' })),
+    bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool, { schema: 'public' })),
   );
   const { exitCode, stdout } = await engine.diff({
     from: from ? { tag: 'schemaDatamodel', files: from } : { tag: 'empty' },
@@ -37,5 +41,6 @@ export async function sqlBetween(from: Schema | undefined, to: Schema): Promise<
     exitCode: true,
     filters: { externalTables: [], externalEnums: [] },
   });
+  await pool.end();
   return exitCode === 0 ? '' : (stdout ?? '');
 }

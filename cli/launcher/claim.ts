@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { lockFile, serverFile, writePrivateFile } from '@/cli/data-dir';
 import { waitForLock } from '@/cli/lock';
 import { explain, SharelineError } from '@/engine/errors';
+import type { Stack } from './stack';
 
 /** Makes the data folder this process's until it exits. */
 export async function claimDataDir(dataDir: string): Promise<void> {
@@ -20,6 +22,14 @@ export async function claimDataDir(dataDir: string): Promise<void> {
   }
   fs.writeFileSync(file, String(process.pid));
   fs.rmSync(serverFile(dataDir), { force: true });
+}
+
+/** A data folder for throwaway servers, which goes when the stack stops. */
+export async function scratchDataDir(stack: Stack): Promise<string> {
+  const dataDir = fs.mkdtempSync(path.join(tmpdir(), 'shareline-'));
+  stack.defer(() => fs.rmSync(dataDir, { recursive: true }));
+  await claimDataDir(dataDir);
+  return dataDir;
 }
 
 function prepare(dataDir: string): void {

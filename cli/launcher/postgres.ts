@@ -9,7 +9,7 @@ import { keptPort, loopback } from './ports';
 import { findPostgres } from './postgres-programs';
 import type { Stack } from './stack';
 import { isRoot } from './system-packages';
-import { endLeftover } from './tether';
+import { bareEnvironment, endLeftover } from './tether';
 
 interface Home {
   /** The folder that holds the cluster, as we see it. */
@@ -22,8 +22,7 @@ interface Home {
 
 const invalidPassword = '28P01';
 const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
-/** The user's PG* variables and our secrets are both kept from the server. */
-const env = { PATH: process.env.PATH, LC_ALL: locale, TZ: 'UTC' };
+const env = { ...bareEnvironment, LC_ALL: locale, TZ: 'UTC' };
 
 /** Runs a PostgreSQL of our own in the data folder, and returns its URL. */
 export async function startPostgres(

@@ -5,7 +5,7 @@ import { keptSecret } from './claim';
 import { keptPort, loopback } from './ports';
 import type { Stack } from './stack';
 import { findOrInstall, findProgram } from './system-packages';
-import { endLeftover } from './tether';
+import { bareEnvironment, endLeftover } from './tether';
 
 /** Runs a Redis of our own, and returns its URL. It saves nothing: PostgreSQL holds all truth. */
 export async function startRedis(
@@ -43,7 +43,7 @@ export async function startRedis(
       command,
       args: [configFile],
       stopSignal: 'SIGTERM',
-      env: { PATH: process.env.PATH },
+      env: bareEnvironment,
       cwd: dataDir,
     },
     probe: () => pingRedis(url),
@@ -55,7 +55,9 @@ export async function pingRedis(url: string): Promise<void> {
   const redis = new Redis(url, { retryStrategy: null, commandTimeout: 10_000 });
   try {
     // A command on a failed connection only says that it closed; the event says why.
-    await new Promise((resolve, reject) => redis.on('error', reject).ping().then(resolve, reject));
+    await new Promise((resolve, reject) => {
+      redis.on('error', reject).ping().then(resolve, reject);
+    });
   } finally {
     if (redis.status !== 'end') redis.disconnect();
   }

@@ -5,6 +5,9 @@ import { SharelineError } from '@/engine/errors';
 
 export const stopSeconds = 10;
 
+/** For the servers, which get neither our secrets nor the user's own PG* settings. */
+export const bareEnvironment = { PATH: process.env.PATH, NODE_ENV: process.env.NODE_ENV };
+
 export interface Program {
   command: string;
   args: string[];

@@ -23,7 +23,7 @@ async function structureOf(url) {
 test('the migrations build exactly what prisma/schema describes', async () => {
   const [migrated, described] = [await createDatabase(), await createDatabase()];
   await migrate(migrated);
-  await sql(described, await sqlBetween(undefined, readSchema()));
+  await sql(described, await sqlBetween(undefined, readSchema(), described));
 
   const expected = await structureOf(described);
   expect(expected).toContain('Share name text NO');
