@@ -4,8 +4,9 @@ import type { ReactNode } from 'react';
 import { useController } from 'react-hook-form';
 import { ConditionEditor } from '@/components/conditions/condition-editor';
 import { columnOptions } from '@/components/conditions/use-schema';
-import { Combobox, MultiCombobox } from '@/components/ui/combobox';
+import { MultiCombobox } from '@/components/ui/combobox';
 import { FormField, FormSection } from '@/components/ui/field';
+import { TimeZonePicker } from '@/components/ui/time-zone';
 import { useShareForm } from './use-share-form';
 
 /** Date helpers, and the operators that take a day or a distance. */
@@ -25,7 +26,6 @@ export function RecordsSection({
     field: { ref, value: condition = '', onChange },
     fieldState,
   } = useController({ control, name: 'condition' });
-  const zones = new Set(['UTC', values.timeZone ?? 'UTC', ...Intl.supportedValuesOf('timeZone')]);
   return (
     <FormSection
       title="Records"
@@ -53,12 +53,7 @@ export function RecordsSection({
           label="Time zone"
           hint="Where the condition's days, weeks and local times begin."
         >
-          {(field) => (
-            <Combobox
-              {...field}
-              options={[...zones].map((zone) => ({ value: zone, label: zone }))}
-            />
-          )}
+          {(field) => <TimeZonePicker {...field} />}
         </FormField>
       )}
       {!several && (

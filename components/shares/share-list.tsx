@@ -24,8 +24,9 @@ const viewerColumns = column.columns([
     header: 'Share',
     cell: ({ row: { original: share } }) => (
       <div className="wrap-anywhere">
-        <RowLink href={paths.share(share.name)}>{share.name}</RowLink>{' '}
-        <DemoBadge demo={share.demo} />
+        <RowLink href={paths.share(share.name)} after={<DemoBadge demo={share.demo} />}>
+          {share.name}
+        </RowLink>
         <p className="text-xs text-muted">{share.config.table}</p>
       </div>
     ),

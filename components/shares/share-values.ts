@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Output } from '@/api/client';
+import { localTimeZone } from '@/components/ui/time-zone';
 import { identifierSchema, nameSchema } from '@/engine/config/common';
 import { type ShareForm, shareFormSchema } from '@/engine/config/share';
 
@@ -44,7 +45,7 @@ export function blankValues(source = '', target = ''): ShareValues {
     target,
     queue: '',
     condition: '',
-    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    timeZone: localTimeZone(),
     insertOnly: false,
     updatesSinceLastRun: false,
     acceptHiddenRows: false,

@@ -22,13 +22,14 @@ const relativeTests: Partial<Record<Operator, Test>> = {
   RELATIVELE: '<=',
 };
 
-function momentAsValue(moment: Moment, column: Column, clock: Clock): string {
+/** `closes`: the moment is the last of a period that the term takes in or leaves out whole. */
+function momentAsValue(moment: Moment, column: Column, clock: Clock, closes: boolean): string {
   if (!dateTypes.includes(column.type)) throw invalid(`${column.name} does not hold dates.`);
   const local = resolveMoment(moment, clock.now, clock.timeZone);
   if (column.type === 'date') return formatTime(local, 'yyyy-MM-dd');
   const seconds = formatTime(column.type === 'instant' ? local.toUTC() : local);
   // Without the fraction, the last second of a day would belong to neither day.
-  return moment.edge === 'end' && !clock.isInstance ? `${seconds}.999999` : seconds;
+  return moment.edge === 'end' && closes && !clock.isInstance ? `${seconds}.999999` : seconds;
 }
 
 function literalAsValue(
@@ -84,11 +85,13 @@ export function resolveTerm(
   const { operator } = parts;
   const test = (name: Test, values: string[]) => ({ hops, column, test: name, values });
   const operands = operandsOf(parts);
-  const values = operands.flatMap((operand) => {
+  const values = operands.flatMap((operand, index) => {
     if (operand === undefined) return [];
+    const closes =
+      operator === '<=' || operator === '>' || (index === 1 && !operator.endsWith('IN'));
     return typeof operand === 'string'
       ? literalAsValue(operand, parts, column, clock)
-      : momentAsValue(operand, column, clock);
+      : momentAsValue(operand, column, clock, closes);
   });
   if (values.length < operands.length) return undefined;
   // An instance searches a reference's display name, not the id that the column holds.

@@ -66,7 +66,7 @@ function testValue({ column, test, values }: PortableTerm, options: SqlOptions):
     case 'NOT IN':
       return values.length > 0 ? ifPresent(`${left} NOT IN ${list()}`) : present;
     case 'BETWEEN':
-      return ifPresent(`${left} BETWEEN ${bind(values[0])} AND ${bind(values[1])}`);
+      return ifPresent(`${left} BETWEEN (${bind(values[0])}) AND (${bind(values[1])})`);
     case 'LIKE':
       return `${left} ${like('%', '%')}`;
     case 'NOT LIKE':
