@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { lockFile } from '@/cli/data-dir';
+import { claimDataDir } from '@/cli/launcher/claim';
+import { startPostgres } from '@/cli/launcher/postgres';
+import { Stack } from '@/cli/launcher/stack';
+import { spawnSandbox } from '@/sandbox/process';
+import { createFolder, shareline, startServer } from '@/testing/command';
+import { sql } from '@/testing/databases';
+
+/**
+ * Runs `measure` against a built `shareline up` on default settings, with a second, durable
+ * PostgreSQL server as its warehouse. Each benchmark gets a fresh set.
+ */
+export async function withRig(measure) {
+  const stack = new Stack();
+  const { folder, remove } = createFolder();
+  stack.defer(remove);
+  try {
+    await claimDataDir(folder);
+    const warehouse = await startPostgres(stack, folder);
+    const dataDir = path.join(folder, 'shareline');
+    const server = await startServer(dataDir);
+    stack.defer(() => server.stop());
+    const apply = (config) => server.api('POST /config/apply', { config });
+    await apply({
+      connections: [{ name: 'warehouse', type: 'postgres', url: warehouse }],
+      queues: [{ name: 'out', target: 'warehouse' }],
+    });
+
+    /** Makes a share of `table`, and returns a function that runs it from the command line. */
+    async function share(source, table, rows, options = {}) {
+      const name = `${table}-${rows}`;
+      await apply({
+        connections: [{ name: 'source', ...source }],
+        shares: [{ name, source: 'source', table, queue: 'out', ...options }],
+      });
+      return async () => {
+        const { stdout } = await shareline(['run', name, '--json', '--data-dir', dataDir]);
+        const { status, read } = JSON.parse(stdout);
+        if (status !== 'completed' || read !== rows) throw new Error(`Unexpected run: ${stdout}`);
+      };
+    }
+
+    return await measure({
+      warehouse,
+      share,
+      async instance(incidents, flags = []) {
+        const sandbox = await spawnSandbox(['--incidents', String(incidents), ...flags]);
+        stack.defer(() => sandbox.close());
+        const source = { type: 'servicenow', url: sandbox.url, ...sandbox.credentials.sync };
+        return { sandbox, load: await share(source, 'incident', incidents) };
+      },
+      /** Empties a table, and leaves no dirty pages for the next contender to flush. */
+      async empty(table) {
+        await sql(warehouse, `TRUNCATE ${table}`);
+        await sql(warehouse, 'CHECKPOINT');
+      },
+      async expectRows(table, rows) {
+        const [{ count }] = await sql(warehouse, `SELECT count(*)::int FROM ${table}`);
+        if (count !== rows) throw new Error(`${table} has ${count} rows, not ${rows}.`);
+      },
+      /** The worker's peak resident memory, as Linux records it. */
+      workerPeakMegabytes() {
+        const pid = readFileSync(lockFile(dataDir, 'worker'), 'utf8').trim();
+        const [, kilobytes] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
+        return kilobytes / 1024;
+      },
+    });
+  } finally {
+    await stack.stop();
+  }
+}
+
+export async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+/** The median time of each contender. They take turns, so that a slow spell hits all alike. */
+export async function race(
+  contenders,
+  { rounds = 5, before = async () => {}, after = async () => {} } = {},
+) {
+  const times = contenders.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, contender] of contenders.entries()) {
+      await before();
+      times[index].push(await seconds(contender));
+      await after();
+    }
+  }
+  return times.map((list) => list.sort((a, b) => a - b)[Math.floor(rounds / 2)]);
+}
