@@ -209,6 +209,12 @@ describe('an export', () => {
     expect(await stored()).toEqual(before);
   });
 
+  test("does not name one of Shareline's own variables", async () => {
+    const { apply, call } = await createConfiguredApi(shop);
+    await apply({ connections: [database('database')] });
+    expect((await call('GET /config/export')).yaml).toContain('url: ${DATABASE_URL_2:-}');
+  });
+
   test('sets up the same elsewhere, given the secrets', async () => {
     const [here, there] = [await createConfiguredApi(shop), await createConfiguredApi(shop)];
     await here.apply(config());

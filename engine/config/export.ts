@@ -25,7 +25,8 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
   const snapshot = await db.$transaction((tx) => readSnapshot(tx, vault), {
     isolationLevel: 'RepeatableRead',
   });
-  const variables = new Set<string>();
+  // A connection named "database" must not pick up the address of Shareline's own.
+  const variables = new Set(['DATABASE_URL', 'REDIS_URL', 'SHARELINE_URL']);
 
   function withReferences(config: ConnectionConfig) {
     const references = Object.keys(splitSecrets(config).secrets).map((field) => {
