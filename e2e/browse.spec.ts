@@ -25,12 +25,14 @@ test('the rows that a run wrote can be paged, opened and filtered', async ({ pag
   await page.keyboard.press('Escape');
   await expect(button(page, 'Open record 1')).toBeFocused();
 
-  await button(page, 'Condition').click();
+  await button(page, 'Filter').click();
   await page.getByRole('textbox', { name: 'Encoded query' }).fill('idIN7,8');
   await button(page, 'Apply condition').click();
   await expect(notes(page)).toHaveText(['Order 7', 'Order 8']);
   await page.reload();
   await expect(page.getByText('2 matching rows')).toBeVisible();
+  await choose(page, 'Fields', /^id/);
+  await expect(page.getByRole('columnheader')).toHaveText(['Open', 'id']);
 });
 
 test('a view with no key is read once a key is named', async ({ page, server }) => {

@@ -26,10 +26,11 @@ interface TableRowsProps {
 }
 
 /** Nothing is read until the user asks, since a half-typed condition can be a slow one. */
-function Filter({ connection, table, condition, onCondition }: TableRowsProps) {
+function Condition({ connection, table, condition, onCondition }: TableRowsProps) {
   const [draft, setDraft] = useState(condition);
   return (
-    <Card className="grid grid-cols-1 gap-3 p-4">
+    <div role="group" aria-label="Condition" className="grid grid-cols-1 gap-1.5">
+      <p className="font-medium">Condition</p>
       <ConditionEditor
         connection={connection}
         table={table.name}
@@ -43,20 +44,21 @@ function Filter({ connection, table, condition, onCondition }: TableRowsProps) {
           Apply condition
         </Button>
       </div>
-    </Card>
+    </div>
   );
 }
 
 function Rows({ namedKey, ...props }: TableRowsProps & { namedKey: string[] }) {
   const { connection, table, condition } = props;
   const [filtering, setFiltering] = useState(condition !== '');
+  const [fields, setFields] = useState<string[]>([]);
   const selection = { table: table.name, condition, key: namedKey, timeZone: localTimeZone() };
   const paging = usePaging<Key>(selection);
   // Someone who follows a run's link must see what it wrote, not what they saw a minute ago.
   const fresh = { ...remote, gcTime: 0 };
   const page = useApiQuery(
     'POST /connections/:name/rows',
-    { name: connection, ...selection, after: paging.cursor },
+    { name: connection, ...selection, fields, after: paging.cursor },
     { ...fresh, placeholderData: keepPreviousData },
   );
   const total = useApiQuery(
@@ -77,19 +79,32 @@ function Rows({ namedKey, ...props }: TableRowsProps & { namedKey: string[] }) {
           aria-expanded={filtering}
           onClick={() => setFiltering(!filtering)}
         >
-          Condition
+          Filter
         </Button>
         <Button icon={RefreshCw} busy={page.isFetching} onClick={refresh}>
           Refresh
         </Button>
       </div>
-      {filtering && <Filter key={condition} {...props} />}
+      {filtering && (
+        <Card className="grid grid-cols-1 gap-4 p-4">
+          <Field label="Fields" className="max-w-md">
+            <MultiCombobox
+              placeholder="All fields"
+              options={columnOptions(table.columns)}
+              value={fields}
+              onChange={setFields}
+            />
+          </Field>
+          <Condition key={condition} {...props} />
+        </Card>
+      )}
       <div>
         <Loaded query={page}>
           {({ columns, rows, next }) => (
             <>
               {rows.length > 0 ? (
                 <RowsGrid
+                  key={paging.page}
                   label={`Rows of ${table.name}`}
                   columns={columns}
                   rows={rows}

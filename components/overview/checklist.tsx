@@ -2,6 +2,7 @@
 
 import { Check } from 'lucide-react';
 import type { Output } from '@/api/client';
+import { useApiQuery } from '@/components/api/hooks';
 import { paths } from '@/components/shell/paths';
 import { useActor } from '@/components/shell/session';
 import { ButtonLink } from '@/components/ui/button';
@@ -12,6 +13,8 @@ import { hasRole } from '@/engine/access/actor';
 /** The way to a first copy of the user's own data. It goes once there is one. */
 export function Checklist(counts: Output<'GET /overview'>['checklist']) {
   const actor = useActor();
+  const known = useApiQuery('GET /connections', {}).data;
+  const hasTarget = known?.some(({ writable, demo }) => writable && !demo);
   const { connections, shares, completedShares } = counts;
   if (completedShares > 0 || !hasRole(actor, 'operator')) return null;
   const addConnection = {
@@ -29,7 +32,7 @@ export function Checklist(counts: Output<'GET /overview'>['checklist']) {
     {
       title: 'Connect a target',
       detail: 'A PostgreSQL database for the copy.',
-      done: connections >= 2 || shares > 0,
+      done: (connections >= 2 && hasTarget) || shares > 0,
       ...addConnection,
     },
     {

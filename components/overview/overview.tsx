@@ -32,7 +32,8 @@ function AllClear({ shares }: Pick<Facts, 'shares'>) {
   );
 }
 
-function Sections({ attention, checklist, activeRuns, shares, activity }: Facts) {
+function Sections({ facts, stale }: { facts: Facts; stale: boolean }) {
+  const { attention, checklist, activeRuns, shares, activity } = facts;
   return (
     <div className="grid grid-cols-1 gap-7">
       {attention.length > 0 ? (
@@ -40,7 +41,7 @@ function Sections({ attention, checklist, activeRuns, shares, activity }: Facts)
           <Attention items={attention} />
         </Section>
       ) : (
-        <AllClear shares={shares} />
+        !stale && <AllClear shares={shares} />
       )}
       <Checklist {...checklist} />
       <DemoNotice />
@@ -86,7 +87,9 @@ export function Overview() {
           ) : undefined
         }
       />
-      <Loaded query={overview}>{(facts) => <Sections {...facts} />}</Loaded>
+      <Loaded query={overview}>
+        {(facts) => <Sections facts={facts} stale={overview.isError} />}
+      </Loaded>
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { formatCount } from '@/components/ui/format';
 
-const alarms = { warn: 'font-medium text-warn', bad: 'font-medium text-bad' };
+const alarms = { warn: 'text-warn', bad: 'text-bad' };
 
 /** A zero stays quiet, so that the eye finds what happened. */
 export function Count({ of, alarm }: { of: number; alarm?: keyof typeof alarms }) {

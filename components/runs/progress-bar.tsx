@@ -1,17 +1,22 @@
 import { cn } from '@/components/ui/cn';
 import { type Run, settled } from './progress';
 
+const fills: Partial<Record<Run['status'], string>> = {
+  completed: 'bg-good-fill',
+  paused: 'bg-muted/60',
+  cancelled: 'bg-muted/60',
+};
+
 export function ProgressBar({ run, className }: { run: Run; className?: string }) {
   const done = settled(run);
   const total = run.status === 'completed' ? done : Math.max(run.expected ?? 0, done);
   const percent = (count: number) => (total === 0 ? 0 : (count / total) * 100);
   const counting = run.expected === null && !run.finished;
   const moving = run.status === 'running' || run.status === 'queued';
-  const delivered = run.status === 'completed' ? 'bg-good' : moving ? 'bg-accent' : 'bg-muted';
   const parts = [
-    { count: done - run.failed - run.hidden, colour: delivered },
-    { count: run.hidden, colour: 'bg-warn' },
-    { count: run.failed, colour: 'bg-bad' },
+    { count: done - run.failed - run.hidden, colour: fills[run.status] ?? 'bg-accent' },
+    { count: run.hidden, colour: 'bg-warn-fill' },
+    { count: run.failed, colour: 'bg-bad-fill' },
   ];
   return (
     <div

@@ -1,8 +1,10 @@
 'use client';
 
-import { Ban, CopyPlus, Pause, Play, RotateCcw } from 'lucide-react';
+import { Ban, CopyPlus, Pause, Pencil, Play, RotateCcw } from 'lucide-react';
+import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
+import { showWarnings } from '@/components/api/warnings';
 import { paths } from '@/components/shell/paths';
 import { Button } from '@/components/ui/button';
 import { Confirm } from '@/components/ui/dialog';
@@ -40,11 +42,13 @@ function StepButton({ run, step }: { run: Run; step: keyof typeof steps }) {
 }
 
 export function RunControls({ run }: { run: Run }) {
+  const router = useRouter();
   const [cancelling, setCancelling] = useState(false);
   const cancel = useApiMutation('POST /runs/:id/cancel', { inlineError: true });
   const clone = useApiMutation('POST /shares/:name/clone', {
     done: ({ name }) => `Cloned as ${name}`,
     goTo: ({ name }) => paths.editShare(name),
+    onSuccess: ({ warnings }) => showWarnings(warnings),
   });
   const step = nextStep(run);
   return (
@@ -62,6 +66,9 @@ export function RunControls({ run }: { run: Run }) {
         </Button>
       )}
       <ActionsMenu of={`run ${run.id}`}>
+        <MenuItem icon={Pencil} onSelect={() => router.push(paths.editShare(run.share))}>
+          Edit its share
+        </MenuItem>
         <MenuItem icon={CopyPlus} onSelect={() => clone.mutate({ name: run.share })}>
           Clone its share
         </MenuItem>

@@ -77,7 +77,7 @@ function RunBody({ run, at }: { run: Run; at: number }) {
           <RunTables run={run} />
         </Section>
       )}
-      <Section title="Log">
+      <Section title="Log" description="Newest first.">
         <RunLog run={run} />
       </Section>
     </div>

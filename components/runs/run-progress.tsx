@@ -25,6 +25,9 @@ export function describeProgress(run: Run): string {
     : `${formatCount(done)} of ${plural(run.expected, 'record')}`;
 }
 
+const wholeSeconds = (milliseconds: number) =>
+  formatDuration(Math.ceil(milliseconds / 1000) * 1000);
+
 function describeRate(perSecond: number): string {
   const digits = { maximumFractionDigits: perSecond < 10 ? 1 : 0 };
   return `${perSecond.toLocaleString('en', digits)} a second`;
@@ -36,11 +39,11 @@ function Timing({ run, at }: { run: Run; at: number }) {
   const spent = elapsed(run, at);
   if (spent === undefined) return null;
   if (run.finished) return `Took ${formatDuration(spent)}`;
-  const parts = [`${formatDuration(spent)} so far`];
+  const parts = [`${wholeSeconds(spent)} so far`];
   if (run.status === 'running') {
     if (perSecond) parts.push(describeRate(perSecond));
     parts.push(
-      millisecondsLeft ? `about ${formatDuration(millisecondsLeft)} left` : 'time left not known',
+      millisecondsLeft ? `about ${wholeSeconds(millisecondsLeft)} left` : 'time left not known',
     );
   }
   return parts.join(' · ');

@@ -16,35 +16,41 @@ export function Shell({ actor, children }: { actor: Actor; children: ReactNode }
   const closeMenu = () => setMenuOpen(false);
   return (
     <ActorContext value={actor}>
-      <header className="top-0 z-20 flex gap-2 bg-canvas p-2 max-md:sticky max-md:items-center max-md:border-b md:fixed md:h-dvh md:w-56 md:flex-col md:border-r md:p-3">
-        <a href="#content" className="link px-2 not-focus:sr-only">
-          Skip to content
-        </a>
-        <Button
-          variant="ghost"
-          size="icon"
-          icon={Menu}
-          aria-label="Menu"
-          className="md:hidden"
-          onClick={() => setMenuOpen(true)}
-        />
-        <div className="max-md:grow md:px-1.5 md:py-2">
-          <Logo />
-        </div>
-        <GoTo />
-        <div className="grow max-md:hidden">
-          <Navigation />
-        </div>
-        <AccountMenu />
-      </header>
-      {menuOpen && (
-        <Dialog title="Menu" placement="left" onClose={closeMenu}>
-          <Navigation onNavigate={closeMenu} />
-        </Dialog>
-      )}
-      <main id="content" tabIndex={-1} className="outline-none md:pl-56">
-        <div className="mx-auto max-w-7xl px-4 py-6 md:px-8 md:py-8">{children}</div>
-      </main>
+      <div className="bg-canvas md:flex">
+        <header className="sticky top-0 z-20 flex shrink-0 gap-2 bg-canvas p-2 max-md:items-center max-md:border-b md:h-dvh md:w-56 md:flex-col md:overflow-y-auto md:p-3">
+          <a href="#content" className="link px-2 not-focus:sr-only">
+            Skip to content
+          </a>
+          <Button
+            variant="ghost"
+            size="icon"
+            icon={Menu}
+            aria-label="Menu"
+            className="md:hidden"
+            onClick={() => setMenuOpen(true)}
+          />
+          <div className="max-md:grow md:px-1.5 md:py-2">
+            <Logo />
+          </div>
+          <GoTo />
+          <div className="grow max-md:hidden">
+            <Navigation />
+          </div>
+          <AccountMenu />
+        </header>
+        {menuOpen && (
+          <Dialog title="Menu" placement="left" onClose={closeMenu}>
+            <Navigation onNavigate={closeMenu} />
+          </Dialog>
+        )}
+        <main
+          id="content"
+          tabIndex={-1}
+          className="min-w-0 grow bg-surface outline-none md:border-l"
+        >
+          <div className="mx-auto max-w-7xl px-4 py-6 md:px-8 md:py-8">{children}</div>
+        </main>
+      </div>
     </ActorContext>
   );
 }

@@ -15,7 +15,7 @@ export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: R
   return (
     <span
       className={cn(
-        'inline-flex h-5 shrink-0 items-center gap-1 rounded-md px-1.5 align-middle text-xs font-medium tracking-normal whitespace-nowrap [&>svg]:size-3',
+        'inline-flex h-5 shrink-0 items-center gap-1 rounded-md px-1.5 align-top text-xs font-medium tracking-normal whitespace-nowrap [&>svg]:size-3',
         tones[tone],
       )}
     >

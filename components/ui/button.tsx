@@ -10,7 +10,7 @@ const variants = {
   primary: 'bg-accent text-white shadow-xs hover:brightness-95',
   secondary: 'border border-line-strong bg-surface shadow-xs hover:bg-subtle',
   ghost: 'text-muted hover:bg-subtle hover:text-ink',
-  danger: 'bg-destructive text-white shadow-xs hover:brightness-95',
+  danger: 'bg-bad-fill text-white shadow-xs hover:brightness-95',
 };
 
 const sizes = { md: 'h-8 px-3', sm: 'h-7 px-2.5 text-xs', icon: 'size-8' };

@@ -7,8 +7,7 @@ import { Button } from './button';
 import { cn } from './cn';
 import { ErrorNotice } from './notice';
 
-const centred =
-  'inset-x-4 top-[min(12vh,6rem)] mx-auto max-h-[80dvh] animate-rise rounded-xl border';
+const centred = 'inset-x-4 top-[8dvh] mx-auto max-h-[88dvh] animate-rise rounded-xl border';
 
 const placements = {
   center: `${centred} max-w-md`,

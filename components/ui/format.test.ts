@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { formatBytes, formatDuration, formatRelative, plural } from './format';
 
 test.each([
-  [-20, '0.0 s'],
+  [-20, '0.1 s'],
   [420, '0.4 s'],
+  [3_000, '3 s'],
   [9_960, '10 s'],
   [59_600, '1 min 0 s'],
   [200_000, '3 min 20 s'],

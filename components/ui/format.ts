@@ -22,7 +22,7 @@ export function formatBytes(bytes: number): string {
 
 /** The two largest units: `0.4 s`, `3 min 20 s`, `2 h 5 min`. */
 export function formatDuration(milliseconds: number): string {
-  if (milliseconds < 9950) return `${(Math.max(milliseconds, 0) / 1000).toFixed(1)} s`;
+  if (milliseconds < 9950) return `${Math.max(Math.round(milliseconds / 100), 1) / 10} s`;
   const seconds = Math.round(milliseconds / 1000);
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
