@@ -1,0 +1,143 @@
+import type { Account, Rule } from './data/access';
+import { describeField, describeTable } from './data/dictionary';
+import type { Instance } from './data/instance';
+import { type FieldSpec, type TableSpec, toField, type Values } from './data/schema';
+import type { Row } from './data/table';
+import { defineView, type ViewSpec } from './data/view';
+import {
+  attachFile,
+  deleteRow,
+  insertRow,
+  updateRow,
+  type Upload,
+  type WriteOptions,
+} from './data/writes';
+import { parseQuery } from './query/parse';
+import { select } from './query/select';
+
+export type SandboxRecord = Values & { sys_id: string };
+
+const toRecord = (row: Row, fields?: Iterable<string>): SandboxRecord => ({
+  ...row.values(fields),
+  sys_id: row.id,
+});
+
+/** Direct access to an instance's data, for staging a case and for knowing the truth about it. */
+export class Staging {
+  constructor(private readonly instance: Instance) {}
+
+  /** The instance's clock, as a raw timestamp. */
+  now(): string {
+    return this.instance.now();
+  }
+
+  get(table: string, id: string): SandboxRecord | undefined {
+    const row = this.instance.table(table).find(id);
+    return row && toRecord(row);
+  }
+
+  /** In key order unless the query says otherwise. `as` leaves out what an account cannot read. */
+  query(
+    table: string,
+    encodedQuery = '',
+    { as = 'admin', fields }: { as?: Account; fields?: string[] } = {},
+  ): SandboxRecord[] {
+    const columns = (fields ?? [...this.instance.table(table).fields.keys()]).map((name) => ({
+      name,
+      hidden: this.instance.access.hider(as, name),
+    }));
+    return this.matches(table, encodedQuery, as).map((row) =>
+      toRecord(
+        row,
+        columns.filter(({ hidden }) => !hidden?.(row)).map(({ name }) => name),
+      ),
+    );
+  }
+
+  count(table: string, encodedQuery = '', { as = 'admin' }: { as?: Account } = {}): number {
+    return this.matches(table, encodedQuery, as).length;
+  }
+
+  insert(table: string, values: Values = {}, options?: WriteOptions): SandboxRecord {
+    return toRecord(insertRow(this.instance, this.instance.table(table), values, options));
+  }
+
+  update(table: string, id: string, values: Values, options?: WriteOptions): SandboxRecord {
+    const row = this.row(table, id);
+    updateRow(this.instance, row, values, options);
+    return toRecord(row);
+  }
+
+  delete(table: string, id: string, options?: WriteOptions): void {
+    deleteRow(this.instance, this.row(table, id), options);
+  }
+
+  attach(table: string, id: string, upload: Upload): SandboxRecord {
+    return toRecord(attachFile(this.instance, this.row(table, id), upload));
+  }
+
+  attachmentContent(id: string): Buffer | undefined {
+    return this.instance.files.get(id);
+  }
+
+  defineTable(spec: TableSpec): void {
+    describeTable(this.instance, this.instance.createTable(spec));
+  }
+
+  /** Adds a field, or redefines one. */
+  addField(tableName: string, name: string, spec: string | FieldSpec): void {
+    const [table, field] = [this.instance.table(tableName), toField(name, spec)];
+    table.addField(field);
+    describeField(this.instance, table, field);
+  }
+
+  defineView(spec: ViewSpec): void {
+    defineView(this.instance, spec);
+  }
+
+  // Each of these binds every account but admin, and returns a function that lifts it.
+
+  /** The rows are still counted, and still use up a page's limit. */
+  hideRows(table: string, which: RowChoice): () => void {
+    return this.instance.access.add({ table, denies: 'rows', where: rowTest(which) });
+  }
+
+  hideFields(table: string, fields: string[], which?: RowChoice): () => void {
+    const where = which && rowTest(which);
+    return this.instance.access.add({ table, denies: 'fields', fields, where });
+  }
+
+  /** Every request for the table gets 403. */
+  denyTable(table: string): () => void {
+    return this.instance.access.add({ table, denies: 'table' });
+  }
+
+  /** Sorting by the fields gets 403, as does any condition but equality, `IN` and emptiness. */
+  denyQuery(table: string, fields: string[]): () => void {
+    return this.instance.access.add({ table, denies: 'query', fields });
+  }
+
+  /** Writes succeed without the fields. With no fields named, every write gets 403. */
+  ignoreWrites(table: string, fields?: string[]): () => void {
+    return this.instance.access.add({ table, denies: 'writes', fields });
+  }
+
+  private matches(table: string, encodedQuery: string, account: Account): Row[] {
+    const selection = select(this.instance, this.instance.table(table), parseQuery(encodedQuery));
+    return this.instance.access.readable(account, selection.page(0, Infinity));
+  }
+
+  private row(table: string, id: string): Row {
+    const row = this.instance.table(table).find(id);
+    if (!row) throw new Error(`The sandbox has no ${table} record ${id}.`);
+    return row;
+  }
+}
+
+type RowChoice = string[] | ((record: SandboxRecord) => boolean);
+
+function rowTest(which: RowChoice): Rule['where'] {
+  if (typeof which === 'function') return (row) => which(toRecord(row));
+  const ids = new Set(which);
+  return (row) => ids.has(row.id);
+}

@@ -1,0 +1,61 @@
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import type { Instance } from './data/instance';
+import type { Values } from './data/schema';
+import { createStockInstance, type StockSettings } from './stock';
+
+/** The file's first line. It wins over the settings of later starts. */
+export type Origin = StockSettings & { secret: string };
+
+/** Each later line: how one row differs from the seeded data. Without `written`, it is gone. */
+interface Entry {
+  table: string;
+  id: string;
+  written?: Values;
+  /** An attachment's bytes, in base64. */
+  content?: string;
+}
+
+const toLine = (value: unknown) => `${JSON.stringify(value)}\n`;
+
+/** Seeds an instance, replays the file's writes on it, and appends each new write to the file. */
+export function openStateFile(path: string, fresh: Origin): { instance: Instance; origin: Origin } {
+  // What follows the last line break is a write that a crash cut short.
+  const [first, ...lines] = existsSync(path)
+    ? readFileSync(path, 'utf8').split('\n').slice(0, -1)
+    : [];
+  const origin = first ? (JSON.parse(first) as Origin) : fresh;
+  const instance = createStockInstance(origin);
+
+  const latest = new Map<string, Entry>();
+  for (const line of lines) {
+    const entry = JSON.parse(line) as Entry;
+    latest.set(`${entry.table} ${entry.id}`, entry);
+  }
+  const kept = [...latest.values()].filter((entry) => replay(instance, entry));
+  writeFileSync(`${path}.new`, [origin, ...kept].map(toLine).join(''), { mode: 0o600 });
+  renameSync(`${path}.new`, path);
+
+  instance.onWrite = ({ table, id, written }, removed) => {
+    const content = instance.files.get(id)?.toString('base64');
+    const entry: Entry = { table: table.name, id, ...(!removed && { written, content }) };
+    appendFileSync(path, toLine(entry));
+  };
+  return { instance, origin };
+}
+
+/** False if the entry makes no difference. */
+function replay(instance: Instance, { table: name, id, written, content }: Entry): boolean {
+  const table = instance.tables.get(name);
+  if (!table) return false;
+  const row = table.find(id);
+  if (!written) {
+    if (row) table.remove(row);
+    return row !== undefined;
+  }
+  // A row that was inserted has all its values here, even if a seeded row once had its id.
+  if (row && written.sys_id) table.remove(row);
+  if (written.sys_id) table.add(written);
+  else if (row) table.change(row, written);
+  if (content !== undefined) instance.files.set(id, Buffer.from(content, 'base64'));
+  return true;
+}

@@ -1,0 +1,46 @@
+import { describeTable, publish } from '@/sandbox/data/dictionary';
+import { Instance } from '@/sandbox/data/instance';
+import { defineView } from '@/sandbox/data/view';
+import { businessTables } from './business-tables';
+import { seedHistory } from './history';
+import { seedOrganisation } from './organisation';
+import { Seeder, type SeederFactory } from './seeder';
+import { systemTables } from './system-tables';
+import { firstNumber, seedTasks } from './tasks';
+
+/** The same settings always give the same records. */
+export interface StockSettings {
+  incidents: number;
+  seed: number;
+  /** Epoch seconds. Every seeded record was last updated before this. */
+  seededAt: number;
+  timeZone: string;
+}
+
+export function createStockInstance(settings: StockSettings): Instance {
+  const instance = new Instance(settings.timeZone);
+  const tables = [...systemTables, ...businessTables].map((spec) => instance.createTable(spec));
+  const seeder: SeederFactory = (table, count) => new Seeder(instance, table, count, settings);
+
+  const organisation = seedOrganisation(seeder, settings.timeZone);
+  for (const task of seedTasks(instance, seeder, organisation, settings.incidents)) {
+    const { table, count } = task;
+    const number = String(firstNumber + count - 1);
+    publish(instance, 'sys_number_counter', [table], { table, number });
+    if (table === 'incident') seedHistory(instance, seeder, task);
+  }
+
+  for (const table of tables) describeTable(instance, table);
+  defineView(instance, {
+    name: 'incident_sla',
+    tables: [
+      { table: 'task_sla', prefix: 'taskslatable' },
+      { table: 'incident', prefix: 'inc', on: { field: 'sys_id', equals: 'task' } },
+    ],
+  });
+
+  instance.access.add({ account: 'itil', table: 'sys_journal_field', denies: 'rows' });
+  instance.access.add({ account: 'itil', table: 'sys_audit', denies: 'table' });
+  instance.access.add({ account: 'itil', table: 'sys_audit_delete', denies: 'table' });
+  return instance;
+}
