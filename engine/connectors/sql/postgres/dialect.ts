@@ -1,0 +1,81 @@
+import { Batch } from '@/engine/data/batch';
+import type { Column } from '@/engine/data/table';
+import type { Dialect, Fetched } from '../dialect';
+import { encodedRows, newline } from './copy-text';
+import type { Database } from './database';
+import { sqlState } from './errors';
+import { identifier, literal, tableSql } from './names';
+import type { Session } from './session';
+
+/** A value that is out of an integer column's range must compare as unequal, not raise an error. */
+function parameter(value: string, column: Column): string {
+  if (column.type !== 'integer') return literal(value);
+  return `${literal(value)}::${/^-?\d{1,18}$/.test(value) ? 'bigint' : 'numeric'}`;
+}
+
+/** Stops at the first chunk past `maxBytes` that completes a row. */
+async function copyRows(session: Session, select: string, maxBytes: number) {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  let hasRow = false;
+  let cut = false;
+  await session.copyOut(select, (chunk) => {
+    chunks.push(chunk);
+    length += chunk.length;
+    hasRow ||= chunk.includes(newline);
+    cut = hasRow && length > maxBytes;
+    return !cut;
+  });
+  const bytes = Buffer.concat(chunks, length);
+  return { bytes: bytes.subarray(0, bytes.lastIndexOf(newline) + 1), cut };
+}
+
+function toFetched(bytes: Buffer, cut: boolean, columns: Column[]): Fetched {
+  const lastRow = bytes.subarray(bytes.subarray(0, -1).lastIndexOf(newline) + 1);
+  return {
+    batch: new Batch(columns, encodedRows(bytes, columns)),
+    last: new Batch(columns, encodedRows(lastRow, columns)),
+    bytes: bytes.length,
+    cut,
+  };
+}
+
+export function postgresDialect(database: Database): Dialect {
+  const table = (name: string) => tableSql(database.parse(name));
+  return {
+    identifier,
+    literal,
+    parameter,
+    table,
+    foldedText: (expression) => `(lower((${expression})::text COLLATE "und-x-icu") COLLATE "C")`,
+
+    among(name, alias, columns, values) {
+      const left = columns.map((column) => `${alias}.${identifier(column)}`).join(', ');
+      const rows = values.map((value) => value.map(literal).join(', '));
+      if (columns.length === 1) return `${left} IN (${rows.join(', ')})`;
+      // A plain list of thousands of rows overflows the parser's stack. In VALUES, a first row of
+      // nulls lends the columns' types to the literals.
+      const typed = columns.map((c) => `(SELECT ${identifier(c)} FROM ${table(name)} WHERE false)`);
+      return `(${left}) IN (VALUES (${[typed.join(', '), ...rows].join('), (')}))`;
+    },
+
+    async canSort(name, columns) {
+      const order = columns.map(identifier).join(', ');
+      try {
+        await database.rows(`SELECT FROM ${table(name)} WHERE false ORDER BY ${order}`);
+        return true;
+      } catch (error) {
+        if (sqlState(error) === '42883') return false;
+        throw error;
+      }
+    },
+
+    async fetch(select, columns, maxBytes, signal) {
+      const { bytes, cut } = await database.transaction(
+        (session) => copyRows(session, select, maxBytes),
+        { signal },
+      );
+      return toFetched(bytes, cut, columns);
+    },
+  };
+}

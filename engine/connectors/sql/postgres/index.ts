@@ -1,0 +1,22 @@
+import type { PostgresConnection } from '@/engine/config/connection';
+import type { Connector, ConnectorContext } from '@/engine/connectors/connector';
+import { testConnection } from './connection-test';
+import { Database } from './database';
+import { readSettings } from './settings';
+import { PostgresSource } from './source';
+import { PostgresTarget } from './target';
+
+type Open = (config: PostgresConnection, context: ConnectorContext) => Connector;
+
+/** Throws `invalid_input` for a malformed URL. */
+export const openPostgres: Open = (config) => {
+  const database = new Database(readSettings(config), config.maxConcurrency);
+  const source = new PostgresSource(database, config.maxConcurrency);
+  return {
+    address: database.settings.address,
+    source,
+    target: new PostgresTarget(database),
+    test: () => testConnection(database, source),
+    close: () => database.close(),
+  };
+};

@@ -1,0 +1,116 @@
+import type { PoolClient, QueryResult } from 'pg';
+import copyStreams from 'pg-copy-streams';
+import { translate } from './errors';
+
+/**
+ * Everything that shapes a value's text. It is set in each transaction, so that neither the
+ * server's defaults nor a pooler that swaps sessions can change a value.
+ */
+const pinned = {
+  TimeZone: 'UTC',
+  DateStyle: 'ISO, YMD',
+  IntervalStyle: 'postgres',
+  extra_float_digits: '3',
+  bytea_output: 'hex',
+  client_encoding: 'UTF8',
+  standard_conforming_strings: 'on',
+  lc_monetary: 'C',
+  array_nulls: 'on',
+  xmloption: 'content',
+  // Neither a lock that is never released nor a frozen worker may hold things up for ever.
+  lock_timeout: '30s',
+  idle_in_transaction_session_timeout: '5min',
+  // Compiling a statement over hundreds of columns takes longer than running it.
+  jit: 'off',
+};
+
+const begin = [
+  'BEGIN ISOLATION LEVEL READ COMMITTED;',
+  ...Object.entries(pinned).map(([name, value]) => `SET LOCAL ${name} = '${value}';`),
+].join('');
+
+/** One transaction on one client. It begins with its first statement, to save a round trip. */
+export class Session {
+  #begun = false;
+  #spoilt = false;
+  #released = false;
+
+  constructor(
+    private readonly client: PoolClient,
+    private readonly address: string,
+  ) {}
+
+  /** Runs statements in one round trip, and returns each one's result. */
+  async run(...statements: string[]): Promise<QueryResult[]> {
+    const results = await this.#guard(this.client.query(this.#inTransaction(statements)));
+    return [results].flat().slice(-statements.length);
+  }
+
+  /** The rows of the last statement. */
+  async rows<Row>(...statements: string[]): Promise<Row[]> {
+    return (await this.run(...statements)).at(-1)?.rows as Row[];
+  }
+
+  /** The last statement is a COPY FROM STDIN. Those before it must return no rows. */
+  copyIn(statements: string[], bytes: Buffer): Promise<void> {
+    const stream = this.client.query(copyStreams.from(this.#inTransaction(statements)));
+    // Not `pipeline`: it destroys a failed stream, which then writes to a connection it has let go.
+    return this.#guard(
+      new Promise((resolve, reject) => stream.on('error', reject).on('finish', resolve).end(bytes)),
+    );
+  }
+
+  /** Hands each chunk to `take`. If that returns false, the rest is dropped with the client. */
+  async copyOut(select: string, take: (chunk: Buffer) => boolean): Promise<void> {
+    if (!this.#begun) await this.run('SET TRANSACTION READ ONLY');
+    const stream = this.client.query(copyStreams.to(`COPY (${select}) TO STDOUT`));
+    await this.#guard(
+      new Promise<void>((resolve, reject) => {
+        stream.on('error', reject).on('end', resolve);
+        stream.on('data', (chunk: Buffer) => {
+          if (this.#spoilt || take(chunk)) return;
+          this.#spoilt = true;
+          stream.pause();
+          resolve();
+        });
+      }),
+    );
+  }
+
+  /** Ends the transaction. Only a client that has answered that is ever used again. */
+  async end(verdict: 'COMMIT' | 'ROLLBACK'): Promise<void> {
+    if (this.#released) return;
+    try {
+      if (!this.#spoilt) await this.#guard(this.client.query(verdict));
+    } catch (error) {
+      this.#spoilt = true;
+      throw error;
+    } finally {
+      this.#release();
+    }
+  }
+
+  /** Closes the client at once, which fails whatever it is waiting for. */
+  abandon(): void {
+    this.#spoilt = true;
+    this.#release();
+  }
+
+  #release(): void {
+    if (this.#released) return;
+    this.#released = true;
+    this.client.release(this.#spoilt);
+  }
+
+  #inTransaction(statements: string[]): string {
+    const opening = this.#begun ? '' : begin;
+    this.#begun = true;
+    return opening + statements.join(';\n');
+  }
+
+  #guard<T>(request: Promise<T>): Promise<T> {
+    return request.catch((error: unknown) => {
+      throw translate(error, this.address);
+    });
+  }
+}

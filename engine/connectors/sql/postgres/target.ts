@@ -1,0 +1,53 @@
+import type { Target, WriteOptions, WriteResult } from '@/engine/connectors/connector';
+import type { Batch } from '@/engine/data/batch';
+import type { TableShape } from '@/engine/data/table';
+import { SharelineError } from '@/engine/errors';
+import { fromRelation } from './catalog';
+import type { Database } from './database';
+import { spell, tableSql, type TableName } from './names';
+import { prepare } from './prepare';
+import { Writer } from './write';
+
+export class PostgresTarget implements Target {
+  readonly #writer: Writer;
+
+  constructor(private readonly database: Database) {
+    this.#writer = new Writer(database);
+  }
+
+  async locate(text: string): Promise<{ location: string; exists: boolean; empty: boolean }> {
+    const name = this.database.parse(text);
+    const server = await this.#serverId();
+    return this.database.transaction(async (session) => {
+      const [place] = await session.rows<{ database: string; found?: string; home?: string }>(
+        `SELECT current_database() AS database, current_schema() AS home,
+          (SELECT n.nspname ${fromRelation(name)}) AS found`,
+      );
+      const full: TableName = { ...name, schema: place?.found ?? name.schema ?? place?.home };
+      const exists = Boolean(place?.found);
+      const rows = exists ? await session.rows(`SELECT FROM ${tableSql(full)} LIMIT 1`) : [];
+      const location = `postgres://${server}/${place?.database}/${spell(full)}`;
+      return { location, exists, empty: rows.length === 0 };
+    });
+  }
+
+  prepare(shape: TableShape): Promise<string[]> {
+    return prepare(this.database, shape);
+  }
+
+  write(shape: TableShape, batch: Batch, options: WriteOptions = {}): Promise<WriteResult> {
+    return this.#writer.write(shape, batch, options);
+  }
+
+  /** The cluster's own identifier, which any account may read unless the host has hidden it. */
+  async #serverId(): Promise<string | undefined> {
+    try {
+      const query = 'SELECT system_identifier AS id FROM pg_control_system()';
+      return (await this.database.rows<{ id: string }>(query))[0]?.id;
+    } catch (error) {
+      if (!(error instanceof SharelineError) || error.passing) throw error;
+      const { host, port } = this.database.settings.client;
+      return `${host}:${port}`;
+    }
+  }
+}
