@@ -16,7 +16,7 @@ export function Builder({
 }: {
   subject: Subject;
   draft: Draft;
-  onChange(draft: Draft): void;
+  onChange: (draft: Draft) => void;
 }) {
   const root = useRef<HTMLDivElement>(null);
   /** The focus follows a change, so that the keyboard never has to find its way back. */

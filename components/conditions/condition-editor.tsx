@@ -12,7 +12,7 @@ import { useSettled } from './use-settled';
 interface ConditionEditorProps extends Subject {
   /** An encoded query. */
   value: string;
-  onChange(value: string): void;
+  onChange: (value: string) => void;
   timeZone?: string;
   /** What the server objected to. */
   error?: string;
@@ -55,7 +55,7 @@ export function ConditionEditor({
     return (
       <p role="status" className="min-h-5 wrap-anywhere">
         <span className="text-muted">In words: </span>
-        {checked.data?.words}
+        {checked.data?.words ?? '…'}
       </p>
     );
   }

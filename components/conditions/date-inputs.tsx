@@ -5,12 +5,14 @@ import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import type { ValueType } from '@/engine/data/table';
 
+type BoxKind = 'number' | 'date' | 'date and time';
+
 /** One way to write a date: fixed text, or text around what is typed into a box. */
 interface DateForm {
   label: string;
   /** With `#` where the box's text goes. */
   template: string;
-  box?: 'number' | 'date' | 'datetime-local';
+  box?: BoxKind;
 }
 
 const helper = (call: string) => `javascript:gs.${call}`;
@@ -46,10 +48,10 @@ const relativeForms: DateForm[] = [
 
 const exactForms: Partial<Record<ValueType, DateForm[]>> = {
   date: [day],
-  datetime: [{ label: 'a date and time', template: '#', box: 'datetime-local' }],
+  datetime: [{ label: 'a date and time', template: '#', box: 'date and time' }],
   instant: [
-    { label: 'a local time', template: helper("dateGenerate('#')"), box: 'datetime-local' },
-    { label: 'a time in UTC', template: '#', box: 'datetime-local' },
+    { label: 'a local time', template: helper("dateGenerate('#')"), box: 'date and time' },
+    { label: 'a time in UTC', template: '#', box: 'date and time' },
   ],
 };
 
@@ -66,7 +68,7 @@ export const periodForms: DateForm[] = [
 const boxPatterns = {
   number: /^-?\d+$/,
   date: /^\d{4,}-\d\d-\d\d$/,
-  'datetime-local': /^\d{4,}-\d\d-\d\dT\d\d:\d\d(:\d\d)?$/,
+  'date and time': /^\d{4,}-\d\d-\d\dT\d\d:\d\d(:\d\d)?$/,
 };
 
 /** What the form's box holds for `value`, or nothing if the value has another form. */
@@ -85,6 +87,47 @@ function writeBox({ template, box }: DateForm, text: string): string {
   return template.replace('#', withSeconds.replace('T', template === '#' ? ' ' : "','"));
 }
 
+/** A date alone is enough: its time starts at midnight. */
+function Box({
+  label,
+  kind,
+  text,
+  onChange,
+}: {
+  label: string;
+  kind: BoxKind;
+  text: string;
+  onChange: (text: string) => void;
+}) {
+  const midnight = '00:00:00';
+  const [first = '', time = midnight] = text.split('T');
+  const hasTime = kind === 'date and time';
+  return (
+    <>
+      <Input
+        aria-label={label}
+        type={kind === 'number' ? 'number' : 'date'}
+        max={kind === 'number' ? undefined : '9999-12-31'}
+        className={kind === 'number' ? 'w-20' : 'w-auto flex-1 basis-32'}
+        value={first}
+        onChange={({ target: { value } }) =>
+          onChange(value && hasTime ? `${value}T${time}` : value)
+        }
+      />
+      {hasTime && first && (
+        <Input
+          aria-label={`${label} time`}
+          type="time"
+          step={1}
+          className="w-auto flex-1 basis-32"
+          value={time}
+          onChange={({ target }) => onChange(`${first}T${target.value || midnight}`)}
+        />
+      )}
+    </>
+  );
+}
+
 export function DateInput({
   label,
   forms,
@@ -94,7 +137,7 @@ export function DateInput({
   label: string;
   forms: DateForm[];
   value: string;
-  onChange(value: string): void;
+  onChange: (value: string) => void;
 }) {
   // An empty box does not say which form it belongs to.
   const [chosen, setChosen] = useState(forms[0]);
@@ -113,8 +156,12 @@ export function DateInput({
     const next = offered.find((candidate) => candidate.template === template);
     if (next) write(next, next.box === form?.box ? text : next.box === 'number' ? '7' : '');
   };
+  const box = form?.box && (
+    <Box label={label} kind={form.box} text={text} onChange={(next) => write(form, next)} />
+  );
   return (
     <>
+      {form?.box === 'number' && box}
       <Select
         aria-label={`${label} kind`}
         className="w-auto flex-1 basis-32"
@@ -122,16 +169,7 @@ export function DateInput({
         value={form?.template}
         onChange={choose}
       />
-      {form?.box && (
-        <Input
-          aria-label={label}
-          type={form.box}
-          step={1}
-          className={form.box === 'number' ? 'w-20' : 'w-auto flex-1 basis-48'}
-          value={text}
-          onChange={({ target }) => write(form, target.value)}
-        />
-      )}
+      {form?.box !== 'number' && box}
     </>
   );
 }

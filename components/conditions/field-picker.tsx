@@ -13,7 +13,7 @@ interface FieldPickerProps {
   table: string;
   /** A column of `table`, or a dot-walk from it. */
   value: string;
-  onChange(field: string, column: Column): void;
+  onChange: (field: string, column: Column) => void;
   /** The references followed to get here. */
   via?: Column[];
 }

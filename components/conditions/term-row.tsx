@@ -31,7 +31,7 @@ export function TermRow({
 }: {
   subject: Subject;
   term: TermParts;
-  onChange(change: Partial<TermParts>): void;
+  onChange: (change: Partial<TermParts>) => void;
 }) {
   const path = useFieldPath(subject, term.field).data;
   const column = path?.column;
@@ -59,11 +59,16 @@ export function TermRow({
   return (
     <>
       <FieldPicker {...subject} value={term.field} onChange={changeField} />
+      {!path && term.field && (
+        <span className="flex-1 truncate font-mono text-xs text-muted">
+          {term.operator + term.value}
+        </span>
+      )}
       {path && (
         <>
           <Select
             aria-label="Operator"
-            className="w-auto basis-36"
+            className="w-auto basis-36 max-sm:grow"
             options={[...new Set([...operatorsFor(path.column), term.operator])].map(
               (operator) => ({
                 value: operator,

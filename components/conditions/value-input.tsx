@@ -24,7 +24,7 @@ const listOf = (items: string[]) => items.map((item) => writeLiteral(item, ','))
 interface InputProps {
   label: string;
   value: string;
-  onChange(value: string): void;
+  onChange: (value: string) => void;
 }
 
 function TextInput({
@@ -67,7 +67,7 @@ export function ValueInput({
   connection: string;
   path: FieldPath;
   term: TermParts;
-  onChange(value: string): void;
+  onChange: (value: string) => void;
 }) {
   const { column } = path;
   const { operand } = operators[term.operator];

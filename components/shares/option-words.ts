@@ -31,6 +31,9 @@ export const switches = {
 
 export type SwitchName = keyof typeof switches;
 
+export const volatileNote =
+  'A record can come to match this condition without being updated, so each run still reads every match.';
+
 export const childSetUps: Option<ShareConfig['childTables']>[] = [
   {
     value: 'table-only',

@@ -13,7 +13,7 @@ import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
 import { Switch } from '@/components/ui/toggles';
 import { readIds, showIds } from './ids-text';
-import { type SwitchName, switches } from './option-words';
+import { type SwitchName, switches, volatileNote } from './option-words';
 import type { ShareValues } from './share-values';
 import { KeyField } from './source-section';
 import { useShareForm } from './use-share-form';
@@ -107,7 +107,7 @@ export function OptionsSection({ several, table }: { several: boolean; table: st
               name="references"
               label="Referenced records"
               hint={
-                references.length > 0
+                references.length > 0 || !described.data
                   ? 'The records that these fields point to are sent to their own tables.'
                   : 'This table has no reference fields.'
               }
@@ -131,7 +131,8 @@ export function OptionsSection({ several, table }: { several: boolean; table: st
               several
                 ? !isInstance &&
                   'Each table needs its timestamp named, so turn this on in each share afterwards.'
-                : timestamps.length === 0 &&
+                : described.data &&
+                  timestamps.length === 0 &&
                   'This table has no timestamp that could say when a row changed.'
             }
           />
@@ -151,12 +152,7 @@ export function OptionsSection({ several, table }: { several: boolean; table: st
               )}
             </FormField>
           )}
-          {values.updatesSinceLastRun && checked.data?.volatile && (
-            <Notice>
-              A record can come to match this condition without being updated, so each run still
-              reads every match.
-            </Notice>
-          )}
+          {values.updatesSinceLastRun && checked.data?.volatile && <Notice>{volatileNote}</Notice>}
           <Toggle name="insertOnly" />
         </Group>
 

@@ -11,41 +11,32 @@ import { plural } from '@/components/ui/format';
 import { ErrorNotice } from '@/components/ui/notice';
 import { RowsGrid } from '@/components/ui/rows-grid';
 import { Loading } from '@/components/ui/states';
+import { keylessAmongSeveral } from './save-shares';
 import { useShareForm } from './use-share-form';
 
 const route = 'POST /connections/:name/preview';
 const previewRows = 10;
+/** The options that change which records or columns are sent. */
+const previewed = [
+  'condition',
+  'timeZone',
+  'fields',
+  'key',
+  'ids',
+  'limit',
+  'displayValues',
+  'excludeChildren',
+  'references',
+] as const;
+
+const lacksKey = (error: Error | null) =>
+  error instanceof ApiError && error.code === 'no_usable_key';
 
 /** Asks the source what the form selects, once typing has paused. */
 function usePreview(table: string, rows: number) {
-  const {
-    source,
-    condition,
-    timeZone,
-    fields,
-    key,
-    ids,
-    limit,
-    displayValues,
-    excludeChildren,
-    references,
-  } = useShareForm().values;
-  const wanted = JSON.stringify(
-    withoutBlanks({
-      name: source,
-      table,
-      rows,
-      condition,
-      timeZone,
-      fields,
-      key,
-      ids,
-      limit,
-      displayValues,
-      excludeChildren,
-      references,
-    }),
-  );
+  const { values } = useShareForm();
+  const options = Object.fromEntries(previewed.map((name) => [name, values[name]]));
+  const wanted = JSON.stringify(withoutBlanks({ ...options, name: values.source, table, rows }));
   const asked = useSettled(wanted);
   const query = useApiQuery(route, JSON.parse(asked) as Input<typeof route>, {
     ...remote,
@@ -82,6 +73,7 @@ export function MatchCount({ table }: { table: string }) {
 export function RowsPreview({ table }: { table: string }) {
   const preview = usePreview(table, previewRows);
   const { data, error } = preview;
+  const { key } = useShareForm().values;
   const hasOwnPlace =
     error instanceof ApiError && error.problems.some(({ path }) => path[0] === 'condition');
   const note = (text: string) => (
@@ -90,6 +82,7 @@ export function RowsPreview({ table }: { table: string }) {
 
   function body() {
     if (hasOwnPlace) return note('The records appear once the condition is complete.');
+    if (lacksKey(error) && !key?.length) return note('The records appear once a key is named.');
     if (error) return <ErrorNotice error={error} />;
     if (!data?.sample) return <Loading />;
     if (data.count === 0) return note('No record matches at present.');
@@ -121,7 +114,11 @@ function TableCount({ table }: { table: string }) {
     <li className="flex flex-wrap justify-between gap-x-4 px-3 py-2">
       <span className="wrap-anywhere">{table}</span>
       <Count {...preview} />
-      {preview.error && <p className="w-full text-xs text-bad">{explainFailure(preview.error)}</p>}
+      {preview.error && (
+        <p className="w-full text-xs text-bad">
+          {lacksKey(preview.error) ? keylessAmongSeveral(table) : explainFailure(preview.error)}
+        </p>
+      )}
     </li>
   );
 }

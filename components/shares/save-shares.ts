@@ -3,6 +3,9 @@ import { call } from '@/components/api/hooks';
 import type { ShareForm } from '@/engine/config/share';
 import type { Problem } from '@/engine/errors';
 
+export const keylessAmongSeveral = (table: string) =>
+  `${table} has no usable key. Set it up by itself, where you can name one.`;
+
 /** Where the form shows a problem that the server reports for one of its shares. */
 function placeInForm({ path, message }: Problem, shares: ShareForm[], several: boolean): Problem {
   if (!several) return { path: path[0] === 'table' ? ['tables'] : path, message };
@@ -11,10 +14,9 @@ function placeInForm({ path, message }: Problem, shares: ShareForm[], several: b
   const hasField = ['name', 'source', 'target', 'queue', 'condition', 'limit'].includes(
     String(option),
   );
-  return {
-    path: [hasField ? option : 'tables'],
-    message: table ? `${table}: ${message}` : message,
-  };
+  const place = [hasField ? option : 'tables'];
+  if (table && option === 'key') return { path: place, message: keylessAmongSeveral(table) };
+  return { path: place, message: table ? `${table}: ${message}` : message };
 }
 
 /** One message for each field, since a field shows only one. */

@@ -19,20 +19,23 @@ import { PageHeader } from '@/components/ui/page-header';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Loaded } from '@/components/ui/states';
 import { LastRun } from './last-run';
-import { childSetUps, type SwitchName, switches } from './option-words';
+import { childSetUps, type SwitchName, switches, volatileNote } from './option-words';
 import { ShareActions } from './share-actions';
 import type { ShareView } from './share-values';
 
 const parent = { href: '/shares', label: 'Shares' };
 
 function ConditionInWords({
-  config: { source, table, condition, timeZone },
+  config: { source, table, condition, timeZone, updatesSinceLastRun },
 }: Pick<ShareView, 'config'>) {
   const { data, error } = useConditionWords({ connection: source, table }, condition, timeZone);
   return (
     <>
       {data?.words}
       <code className="block text-xs text-muted">{condition}</code>
+      {updatesSinceLastRun && data?.volatile && (
+        <p className="text-xs text-muted">{volatileNote}</p>
+      )}
       {error && <p className="text-xs text-bad">{explainFailure(error)}</p>}
     </>
   );
@@ -82,7 +85,7 @@ function Settings({ share: { config, target, sourceType } }: { share: ShareView 
     ['Updated column', config.updatesSinceLastRun && config.updatedColumn],
     ['Exceptions', turnedOn('acceptHiddenRows', 'allowMerge').join(' · ')],
   ];
-  return <Facts facts={facts.filter(([, value]) => value)} />;
+  return <Facts facts={facts.filter(([, value]) => Boolean(value))} />;
 }
 
 function BrowseLinks({

@@ -1,5 +1,6 @@
 'use client';
 
+import { useState } from 'react';
 import type { FieldPath } from 'react-hook-form';
 import { remote, useApiQuery } from '@/components/api/hooks';
 import { columnOptions, optionOf } from '@/components/conditions/use-schema';
@@ -80,7 +81,7 @@ export function SourceSection({
 }: {
   several: boolean;
   /** Left out when editing, since a saved share has one table. */
-  onSeveralChange?(several: boolean): void;
+  onSeveralChange?: (several: boolean) => void;
 }) {
   const { form, control, values, connections, isInstance, described, children } = useShareForm();
   const tables = useApiQuery(
@@ -90,6 +91,8 @@ export function SourceSection({
   );
   const taken = useApiQuery('GET /shares', {}).data?.map(({ name }) => name) ?? [];
 
+  const [suggested, setSuggested] = useState('');
+
   const set = (changes: Partial<ShareValues>) => {
     for (const [name, value] of Object.entries(changes)) {
       form.setValue(name as FieldPath<ShareValues>, value);
@@ -97,10 +100,12 @@ export function SourceSection({
     }
   };
   /** A new share's name follows its table until someone types one. */
-  const suggestedName = (table: string | undefined, many: boolean) => {
-    if (!onSeveralChange || (values.name && form.getFieldState('name').isDirty)) return {};
+  const suggestName = (table: string | undefined, many: boolean) => {
+    if (values.name && values.name !== suggested) return;
     const names = [nameFrom(table ?? ''), nameFrom(values.source, table ?? '')];
-    return { name: many ? values.source : (names.find((name) => !taken.includes(name)) ?? '') };
+    const name = many ? values.source : (names.find((free) => !taken.includes(free)) ?? '');
+    setSuggested(name);
+    set({ name });
   };
   const chooseSource = (source: string) => {
     if (source === values.source) return;
@@ -110,17 +115,23 @@ export function SourceSection({
     if (table === values.tables[0]) return;
     set({
       ...tableOptions,
-      ...suggestedName(table, false),
+
       childTables: 'table-only',
       tables: [table],
     });
+    suggestName(table, false);
+  };
+  const chooseTables = (chosen: string[]) => {
+    set({ tables: chosen });
+    suggestName(undefined, true);
   };
   const chooseSeveral = (many: boolean) => {
     set({
       ...tableOptions,
-      ...suggestedName(values.tables[0], many),
+
       tables: values.tables.slice(0, 1),
     });
+    suggestName(values.tables[0], many);
     onSeveralChange?.(many);
   };
 
@@ -135,7 +146,7 @@ export function SourceSection({
     values.childTables !== 'table-only' || Boolean(values.excludeChildren?.length);
   return (
     <FormSection title="Source" description="The table to read.">
-      <div className="grid grid-cols-1 gap-4 sm:grid-cols-[2fr_3fr]">
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <FormField control={control} name="source" label="Source connection">
           {(field) => (
             <Select
@@ -148,11 +159,7 @@ export function SourceSection({
         <FormField control={control} name="tables" label={several ? 'Tables' : 'Table'}>
           {(field) =>
             several ? (
-              <MultiCombobox
-                {...field}
-                {...picker}
-                onChange={(chosen) => set({ ...suggestedName(undefined, true), tables: chosen })}
-              />
+              <MultiCombobox {...field} {...picker} onChange={chooseTables} />
             ) : (
               <Combobox {...field} {...picker} value={field.value[0]} onChange={chooseTable} />
             )

@@ -11,6 +11,7 @@ const slips: [RegExp, string, string][] = [
     'the value seems to hold a second term.',
     'Join terms with ^ for AND and ^OR for OR, as in active=true^priority=1.',
   ],
+  [/[\r\n]/, 'the value runs over a line break.', 'Put a ^ before each further term.'],
   [/^\s/, 'there is a space after the operator.', 'Remove it.'],
   [/^\(?['"‘“].*['"’”]\)?$/s, 'values take no quotation marks.', 'Remove them.'],
   [

@@ -70,6 +70,7 @@ describe('text as people paste it', () => {
     ['category=network AND priority=1', /Join terms with \^/],
     ['category=network or stateIN1,2', /Join terms with \^/],
     ['category=network&priority=1', /Join terms with \^/],
+    ['category=network\npriority=1', /line break/],
     ['category= network', /space after the operator/],
     ["category='network'", /no quotation marks/],
     ['category=“network”', /no quotation marks/],
