@@ -6,24 +6,31 @@ import { useMemo } from 'react';
 import { remote, useApiQuery } from '@/components/api/hooks';
 import { optionOf, useTable } from '@/components/conditions/use-schema';
 import { connectionTypes } from '@/components/connections/kinds';
-import { paths } from '@/components/shell/paths';
+import { type BrowsePlace, paths } from '@/components/shell/paths';
 import { RequireRole } from '@/components/shell/session';
 import { Combobox } from '@/components/ui/combobox';
 import { Field } from '@/components/ui/field';
 import { ErrorNotice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { EmptyState, Loaded } from '@/components/ui/states';
+import { localTimeZone } from '@/components/ui/time-zone';
 import { TableRows } from './table-rows';
 
 /** The address holds the whole view, so that it can be linked to and gone back to. */
-function show(place: Parameters<typeof paths.browse>[0]) {
+function show(place: Partial<BrowsePlace>) {
   history.pushState(null, '', paths.browse(place));
 }
 
 function Place() {
   const search = useSearchParams();
-  const connection = search.get('connection') ?? '';
-  const table = search.get('table') ?? '';
+  const place: BrowsePlace = {
+    connection: search.get('connection') ?? '',
+    table: search.get('table') ?? '',
+    condition: search.get('condition') ?? '',
+    timeZone: search.get('timeZone') ?? localTimeZone(),
+    key: search.getAll('key'),
+  };
+  const { connection, table } = place;
   const connections = useApiQuery('GET /connections', {});
   const tables = useApiQuery(
     'GET /connections/:name/tables',
@@ -62,10 +69,9 @@ function Place() {
           {(description) => (
             <TableRows
               key={`${connection}/${table}`}
-              connection={connection}
+              place={place}
               table={description}
-              condition={search.get('condition') ?? ''}
-              onCondition={(condition) => show({ connection, table, condition })}
+              onChange={(change) => show({ ...place, ...change })}
             />
           )}
         </Loaded>

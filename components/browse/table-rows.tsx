@@ -6,6 +6,7 @@ import { useState } from 'react';
 import { remote, useApiQuery } from '@/components/api/hooks';
 import { ConditionEditor } from '@/components/conditions/condition-editor';
 import { columnOptions } from '@/components/conditions/use-schema';
+import type { BrowsePlace } from '@/components/shell/paths';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
@@ -15,32 +16,31 @@ import { plural } from '@/components/ui/format';
 import { Pager, usePaging } from '@/components/ui/pager';
 import { RowsGrid } from '@/components/ui/rows-grid';
 import { EmptyState, Loaded } from '@/components/ui/states';
-import { localTimeZone } from '@/components/ui/time-zone';
 import type { Key, Table } from '@/engine/data/table';
 
 interface TableRowsProps {
-  connection: string;
+  place: BrowsePlace;
   table: Table;
-  condition: string;
-  onCondition: (condition: string) => void;
+  onChange: (change: Partial<BrowsePlace>) => void;
 }
 
 /** Nothing is read until the user asks, since a half-typed condition can be a slow one. */
-function Condition({ connection, table, condition, onCondition }: TableRowsProps) {
+function Condition({ place, onChange }: TableRowsProps) {
+  const { connection, table, condition, timeZone } = place;
   const [draft, setDraft] = useState(condition);
   return (
     <div role="group" aria-label="Condition" className="grid grid-cols-1 gap-1.5">
       <p className="font-medium">Condition</p>
       <ConditionEditor
         connection={connection}
-        table={table.name}
-        timeZone={localTimeZone()}
+        table={table}
+        timeZone={timeZone}
         value={draft}
         onChange={setDraft}
       />
       <div className="flex justify-end gap-2">
-        {condition && <Button onClick={() => onCondition('')}>Clear</Button>}
-        <Button variant="primary" onClick={() => onCondition(draft)}>
+        {condition && <Button onClick={() => onChange({ condition: '' })}>Clear</Button>}
+        <Button variant="primary" onClick={() => onChange({ condition: draft })}>
           Apply condition
         </Button>
       </div>
@@ -48,11 +48,12 @@ function Condition({ connection, table, condition, onCondition }: TableRowsProps
   );
 }
 
-function Rows({ namedKey, ...props }: TableRowsProps & { namedKey: string[] }) {
-  const { connection, table, condition } = props;
+function Rows(props: TableRowsProps) {
+  const { table } = props;
+  const { connection, ...selection } = props.place;
+  const { condition } = selection;
   const [filtering, setFiltering] = useState(condition !== '');
   const [fields, setFields] = useState<string[]>([]);
-  const selection = { table: table.name, condition, key: namedKey, timeZone: localTimeZone() };
   const paging = usePaging<Key>(selection);
   // Someone who follows a run's link must see what it wrote, not what they saw a minute ago.
   const fresh = { ...remote, gcTime: 0 };
@@ -123,20 +124,23 @@ function Rows({ namedKey, ...props }: TableRowsProps & { namedKey: string[] }) {
 }
 
 export function TableRows(props: TableRowsProps) {
-  const [namedKey, setNamedKey] = useState<string[]>([]);
-  const { key, columns } = props.table;
+  const { table, place, onChange } = props;
   return (
     <>
-      {key.length === 0 && (
+      {table.key.length === 0 && (
         <Field
           label="Key"
           hint="This table has no key to page by. Name the fields that tell its rows apart."
           className="mb-4 max-w-md"
         >
-          <MultiCombobox options={columnOptions(columns)} value={namedKey} onChange={setNamedKey} />
+          <MultiCombobox
+            options={columnOptions(table.columns)}
+            value={place.key}
+            onChange={(key) => onChange({ key })}
+          />
         </Field>
       )}
-      {key.length + namedKey.length > 0 && <Rows {...props} namedKey={namedKey} />}
+      {table.key.length + place.key.length > 0 && <Rows {...props} />}
     </>
   );
 }

@@ -70,7 +70,10 @@ export function ServiceNowFields({
         </div>
         <QuietHours control={control} />
       </FormSection>
-      <FormSection title="Network" description="Only if you reach the instance through a proxy.">
+      <FormSection
+        title="Network"
+        description="Only for a corporate proxy or your own certificate authority."
+      >
         <TextField
           control={control}
           name="proxyUrl"

@@ -22,7 +22,7 @@ function Backlog({ messages, bytes, oldestAt }: Queue['backlog']) {
     <>
       {plural(messages, 'message')}
       <span className="block text-xs text-muted">
-        {formatBytes(bytes)}, oldest from <RelativeTime at={oldestAt} />
+        {formatBytes(bytes)}, oldest stored <RelativeTime at={oldestAt} />
       </span>
     </>
   );

@@ -55,6 +55,11 @@ const columns = column.columns([
     meta: figure,
     cell: ({ getValue }) => <Count of={getValue()} alarm="bad" />,
   }),
+  column.accessor('hidden', {
+    header: 'Hidden',
+    meta: figure,
+    cell: ({ getValue }) => <Count of={getValue()} alarm="warn" />,
+  }),
   column.display({
     id: 'took',
     header: 'Took',

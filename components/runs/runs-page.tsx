@@ -32,7 +32,7 @@ export function RunsPage() {
         <Combobox
           aria-label="Share"
           placeholder="Any share"
-          className="w-52"
+          className="w-48"
           options={shares.data?.map(({ name }) => ({ value: name, label: name })) ?? []}
           loading={shares.isLoading}
           value={share}

@@ -1,6 +1,16 @@
-const withQuery = (path: string, query: Record<string, string | undefined>) => {
-  const given = Object.entries(query).filter((pair): pair is [string, string] => Boolean(pair[1]));
+function withQuery(path: string, query: Record<string, string | string[] | undefined>): string {
+  const given = Object.entries(query).flatMap(([name, values = []]) =>
+    [values]
+      .flat()
+      .filter(Boolean)
+      .map((value) => [name, value]),
+  );
   return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
+}
+
+/** What the row browser shows. `key` and `timeZone` mean what they do in a share. */
+export type BrowsePlace = Record<'connection' | 'table' | 'condition' | 'timeZone', string> & {
+  key: string[];
 };
 
 /** Forms that create things live under /new, since a thing may itself be named "new". */
@@ -14,8 +24,7 @@ export const paths = {
   editConnection: (name: string) => `${paths.connection(name)}/edit`,
   run: (id: number) => `/runs/${id}`,
   runs: (filter: { share?: string; status?: string }) => withQuery('/runs', filter),
-  browse: (place: { connection?: string; table?: string; condition?: string }) =>
-    withQuery('/browse', place),
+  browse: (place: Partial<BrowsePlace>) => withQuery('/browse', place),
 };
 
 export interface NamedPage {

@@ -41,10 +41,10 @@ export function columnsOf<Row extends RowData>() {
 
 function cellClass({ numeric, secondary, actions }: ColumnMeta = {}) {
   return cn(
-    'px-3 first:pl-4 last:pr-4',
+    'px-2 first:pl-3 last:pr-3 md:px-3 md:first:pl-4 md:last:pr-4',
     numeric && 'text-right tabular-nums',
     secondary && 'max-md:hidden',
-    actions && 'w-px py-0 text-right last:pr-2',
+    actions && 'w-px py-0 text-right last:pr-2 md:last:pr-2',
   );
 }
 

@@ -27,14 +27,16 @@ export function Notice({
   return (
     <div
       role={tone === 'bad' ? 'alert' : 'status'}
-      className={cn('flex flex-wrap gap-2.5 rounded-lg px-3 py-2.5', tones[tone])}
+      className={cn('flex flex-wrap items-center gap-2.5 rounded-lg px-3 py-2.5', tones[tone])}
     >
-      <Icon className="mt-0.5 size-4 shrink-0" />
-      <div className="min-w-0 grow basis-48 wrap-anywhere">
-        {title && <p className="font-medium whitespace-pre-line">{title}</p>}
-        {children && <div className="text-ink">{children}</div>}
+      <div className="flex min-w-0 grow basis-56 gap-2.5">
+        <Icon className="mt-0.5 size-4 shrink-0" />
+        <div className="min-w-0 wrap-anywhere">
+          {title && <p className="font-medium whitespace-pre-line">{title}</p>}
+          {children && <div className="text-ink">{children}</div>}
+        </div>
       </div>
-      {action && <div className="flex gap-2 self-center text-ink">{action}</div>}
+      {action && <div className="flex gap-2 text-ink">{action}</div>}
     </div>
   );
 }

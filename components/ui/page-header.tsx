@@ -1,6 +1,7 @@
 import { ChevronLeft } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { cn } from './cn';
 
 export function PageHeader({
   title,
@@ -27,7 +28,7 @@ export function PageHeader({
         </Link>
       )}
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-        <div className="min-w-0 grow basis-64">
+        <div className={cn('min-w-0 grow', description && 'basis-64')}>
           <div className="flex min-h-8 flex-wrap items-center gap-x-2.5">
             <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
             {badges}

@@ -1,7 +1,8 @@
 'use client';
 
-import type { LucideIcon } from 'lucide-react';
+import { type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ApiError } from '@/api/client';
 import { Button } from './button';
 import { ErrorNotice } from './notice';
 
@@ -51,6 +52,13 @@ export function Loaded<Data>({
   };
   children: (data: Data) => ReactNode;
 }) {
+  if (query.error instanceof ApiError && query.error.code === 'not_found') {
+    return (
+      <EmptyState icon={SearchX} title="Not found">
+        {query.error.message} {query.error.remedy}
+      </EmptyState>
+    );
+  }
   const retry = (
     <Button size="sm" busy={query.isFetching} onClick={() => query.refetch()}>
       Try again
