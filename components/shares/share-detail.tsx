@@ -106,6 +106,8 @@ function BrowseLinks({
           connection: config.source,
           table: config.table,
           condition: config.condition,
+          timeZone: config.timeZone,
+          key: config.key,
         })}
       >
         Source rows
