@@ -1,5 +1,6 @@
 import type { WriteResult } from '@/engine/connectors/connector';
 import { Batch, type Row } from '@/engine/data/batch';
+import type { ValueType } from '@/engine/data/table';
 
 export function emptyResult(): WriteResult {
   return { written: 0, unchanged: 0, existing: 0, superseded: 0, failed: [] };
@@ -15,30 +16,60 @@ export function addResults(a: WriteResult, b: WriteResult): WriteResult {
   };
 }
 
-/** Sets aside the rows that no table can take by key: those with none, and repeats. */
-export function screenKeys(
+const day = String.raw`\d{4}-\d\d-\d\d`;
+const clock = String.raw`([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?`;
+const moment = { pattern: new RegExp(`^${day} ${clock}$`), example: '2025-01-31 08:00:00' };
+const whole = { pattern: /^-?\d+$/, example: '42' };
+
+/** The types at whose text a database would guess: `02-03-2024`, `now`, `yes`, a seventh decimal. */
+const forms: Partial<Record<ValueType, { pattern: RegExp; example: string }>> = {
+  boolean: { pattern: /^(true|false)$/, example: 'true' },
+  integer: whole,
+  duration: whole,
+  instant: moment,
+  datetime: moment,
+  date: { pattern: new RegExp(`^${day}$`), example: '2025-01-31' },
+  time: { pattern: new RegExp(`^${clock}$`), example: '08:00:00' },
+  bytes: { pattern: /^\\x[\da-f]*$/i, example: '\\x00ff' },
+};
+
+/**
+ * Sets aside the rows that must not reach a database: those with no key, a repeated key or a
+ * malformed value. Values from the same `system` are trusted, as it may have more: `infinity`.
+ */
+export function screenRows(
   batch: Batch,
   key: string[],
+  system: string,
 ): { sound: Batch; failed: WriteResult['failed'] } {
-  const indexes = key.map((name) => batch.indexOf(name));
+  const keyIndexes = key.map((name) => batch.indexOf(name));
+  const checks = batch.columns.flatMap(({ name, type, native }, index) => {
+    const form = native?.system === system ? undefined : forms[type];
+    return form ? [{ name, index, ...form }] : [];
+  });
   const seen = new Set<string>();
+
+  function faultOf(row: Row, values: Row): string | undefined {
+    const missing = values.findIndex((value) => typeof value !== 'string');
+    if (missing >= 0) return `The key column ${key[missing]} has no value.`;
+    const identity = JSON.stringify(values);
+    if (seen.has(identity)) return 'An earlier record in the batch has the same key.';
+    seen.add(identity);
+    for (const { name, index, pattern, example } of checks) {
+      const cell = row[index];
+      if (typeof cell === 'string' && !pattern.test(cell)) {
+        return `Column ${name} has a value that is not of the form ${example}.`;
+      }
+    }
+    return undefined;
+  }
+
   const failed: WriteResult['failed'] = [];
   const sound = batch.filter((row) => {
-    const values = indexes.map((index) => row[index]);
-    const identity = JSON.stringify(values);
-    const missing = values.findIndex((value) => typeof value !== 'string');
-    if (missing < 0 && !seen.has(identity)) {
-      seen.add(identity);
-      return true;
-    }
-    failed.push({
-      key: values.map((value) => value ?? ''),
-      cause:
-        missing < 0
-          ? 'An earlier record in the batch has the same key.'
-          : `The key column ${key[missing]} has no value.`,
-    });
-    return false;
+    const values = keyIndexes.map((index) => row[index]);
+    const cause = faultOf(row, values);
+    if (cause) failed.push({ key: values.map((value) => value ?? ''), cause });
+    return !cause;
   });
   return { sound, failed };
 }
@@ -51,8 +82,8 @@ export function groupByPresentCells(batch: Batch): Batch[] {
   const width = batch.columns.length;
   const groups = new Map<string, Row[]>();
   for (const row of batch.rows) {
-    const whole = row.length === width && !row.includes(undefined);
-    const pattern = whole ? '' : batch.columns.map((_, i) => +(row[i] !== undefined)).join('');
+    const complete = row.length === width && !row.includes(undefined);
+    const pattern = complete ? '' : batch.columns.map((_, i) => +(row[i] !== undefined)).join('');
     const group = groups.get(pattern);
     if (group) group.push(row);
     else groups.set(pattern, [row]);

@@ -1,7 +1,7 @@
 import type { WriteOptions, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import type { Key, TableShape } from '@/engine/data/table';
-import { addResults, emptyResult, groupByPresentCells, screenKeys } from '../rows';
+import { addResults, emptyResult, groupByPresentCells, screenRows } from '../rows';
 import { relationQuery, type Relation } from './catalog';
 import { copyFormat, encodeRows, toCanonical } from './copy-text';
 import type { Database } from './database';
@@ -11,7 +11,7 @@ import { mergeIsolating } from './isolate';
 import { tableSql } from './names';
 import type { Session } from './session';
 import { Stage, stageTable, type Remainder } from './stage';
-import { valueTypeOf } from './types';
+import { system, valueTypeOf } from './types';
 
 /** From the fastest to the most forgiving. A batch starts again on a later one if a row fails. */
 type Route = 'direct' | 'staged' | 'isolating';
@@ -88,7 +88,7 @@ class Write {
 
   #decode() {
     if (!this.#decoded) {
-      const { sound, failed } = screenKeys(this.batch, this.shape.key);
+      const { sound, failed } = screenRows(this.batch, this.shape.key, system);
       const groups = groupByPresentCells(sound);
       const parts = groups.map((batch) => ({ batch, bytes: encodeRows(batch.rows) }));
       this.#decoded = { parts, failed };
