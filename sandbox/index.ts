@@ -26,8 +26,10 @@ export interface SandboxOptions {
   speed?: Speed;
   /** Writes a second by an imaginary service desk. */
   activity?: number;
-  /** Keeps records and credentials from one start to the next. */
+  /** Keeps records from one start to the next. */
   stateFile?: string;
+  /** The same secret gives the same credentials. Random if left out. */
+  secret?: string;
 }
 
 export interface Sandbox {
@@ -54,12 +56,11 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     seed: options.seed ?? 1,
     timeZone: options.timeZone ?? 'America/Los_Angeles',
     seededAt: Math.floor(Date.now() / 1000 / day) * day,
-    secret: randomUUID() as string,
   };
   const { instance, origin } = options.stateFile
     ? openStateFile(options.stateFile, fresh)
     : { instance: createStockInstance(fresh), origin: fresh };
-  const credentials = deriveCredentials(origin.secret);
+  const credentials = deriveCredentials(options.secret || randomUUID());
   const gateway = new Gateway(instance, credentials, origin.seed);
   gateway.faults.set(options.faults ?? {});
   gateway.semaphores.set(options.speed ?? 'unlimited');

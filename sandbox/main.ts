@@ -25,13 +25,14 @@ const program = new Command('sandbox')
   .option('--faults <settings>', '"all", or such as "{html503: 0.1}"', checked(faultsSchema))
   .option('--speed <settings>', '"modelled", or such as "{concurrency: 2}"', checked(speedSchema))
   .option('--activity <number>', 'writes a second', checked(z.number().min(0.001).max(1000)))
-  .option('--state-file <path>', 'keeps records and credentials between starts')
+  .option('--state-file <path>', 'keeps records between starts')
+  .addHelpText('after', '\nCredentials are random unless SANDBOX_SECRET is set.')
   .parse();
 
 // A parent that spawned us with a channel closes it to stop us, if only by dying.
 process.on('disconnect', () => process.exit());
 
-startSandbox(program.opts<SandboxOptions>()).then(
+startSandbox({ ...program.opts<SandboxOptions>(), secret: process.env.SANDBOX_SECRET }).then(
   ({ url, credentials }) => process.stdout.write(`${JSON.stringify({ url, credentials })}\n`),
   (error: Error) => program.error(`The sandbox could not start: ${error.message}`),
 );

@@ -16,19 +16,11 @@ export interface SandboxProcess {
   close(): Promise<void>;
 }
 
-const fromSource = () => [
-  process.execPath,
-  '--import',
-  'tsx',
-  join(import.meta.dirname, 'main.ts'),
-];
+const program = ['--import', 'tsx', join(import.meta.dirname, 'main.ts')];
 
 /** Runs `main.ts` with these flags as a child process, which ends when this process does. */
-export async function spawnSandbox(
-  flags: string[] = [],
-  [program = process.execPath, ...leading]: string[] = fromSource(),
-): Promise<SandboxProcess> {
-  const child = spawn(program, [...leading, ...flags], {
+export async function spawnSandbox(flags: string[] = []): Promise<SandboxProcess> {
+  const child = spawn(process.execPath, [...program, ...flags], {
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
   const complaints = text(child.stderr as Readable);

@@ -3,10 +3,7 @@ import type { Instance } from './data/instance';
 import type { Values } from './data/schema';
 import { createStockInstance, type StockSettings } from './stock';
 
-/** The file's first line. It wins over the settings of later starts. */
-export type Origin = StockSettings & { secret: string };
-
-/** Each later line: how one row differs from the seeded data. Without `written`, it is gone. */
+/** Each line but the first: how one row differs from the seeded data. Without `written`, it is gone. */
 interface Entry {
   table: string;
   id: string;
@@ -17,13 +14,19 @@ interface Entry {
 
 const toLine = (value: unknown) => `${JSON.stringify(value)}\n`;
 
-/** Seeds an instance, replays the file's writes on it, and appends each new write to the file. */
-export function openStateFile(path: string, fresh: Origin): { instance: Instance; origin: Origin } {
+/**
+ * Seeds an instance, replays the file's writes on it, and appends each new write to the file.
+ * The first line holds the settings of the first start, which win over those of later ones.
+ */
+export function openStateFile(
+  path: string,
+  fresh: StockSettings,
+): { instance: Instance; origin: StockSettings } {
   // What follows the last line break is a write that a crash cut short.
   const [first, ...lines] = existsSync(path)
     ? readFileSync(path, 'utf8').split('\n').slice(0, -1)
     : [];
-  const origin = first ? (JSON.parse(first) as Origin) : fresh;
+  const origin = first ? (JSON.parse(first) as StockSettings) : fresh;
   const instance = createStockInstance(origin);
 
   const latest = new Map<string, Entry>();

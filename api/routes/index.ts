@@ -2,6 +2,7 @@ import { accessRoutes } from './access';
 import { browseRoutes } from './browse';
 import { configRoutes } from './config';
 import { connectionRoutes } from './connections';
+import { demoRoutes } from './demo';
 import { healthRoutes } from './health';
 import { overviewRoutes } from './overview';
 import { queueRoutes } from './queues';
@@ -18,6 +19,7 @@ export const routes = {
   ...runRoutes,
   ...browseRoutes,
   ...overviewRoutes,
+  ...demoRoutes,
 };
 
 export type Routes = typeof routes;

@@ -71,6 +71,11 @@ export const systemTables: TableSpec[] = [
       left_join: 'boolean',
     },
   },
+  {
+    name: 'sys_db_view_table_field',
+    label: 'View Field',
+    fields: { view_table: reference('sys_db_view_table'), field: text(80) },
+  },
   { name: 'sys_number_counter', fields: { table: tableName, number: 'integer' } },
   {
     name: 'sys_journal_field',

@@ -145,6 +145,16 @@ CREATE TABLE "Share" (
 );
 
 -- CreateTable
+CREATE TABLE "Demo" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "warehouse" TEXT NOT NULL,
+    "sandboxUrl" TEXT,
+    "removedAt" TIMESTAMPTZ,
+
+    CONSTRAINT "Demo_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Run" (
     "id" SERIAL NOT NULL,
     "shareId" TEXT NOT NULL,

@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import type { Actor } from '@/engine/access/actor';
+import { applyConfig } from '@/engine/config/apply';
+import { revealConnection } from '@/engine/config/stored';
+import type { Engine } from '@/engine/engine';
+import type { Database } from '@/engine/store/database';
+import type { Demo } from '@/engine/store/generated/client';
+import { prepareWarehouse, warehouseUrl } from './warehouse';
+
+export interface DemoServers {
+  sandbox: { url: string; username: string; password: string };
+  /** Shareline's own, whose server gets the warehouse. */
+  databaseUrl: string;
+  warehousePassword: string;
+}
+
+const actor: Actor = { name: 'demo', role: 'admin' };
+
+const ends = { source: 'demo-instance', queue: 'demo-to-warehouse' };
+
+const shares = [
+  {
+    name: 'demo-incidents',
+    table: 'incident',
+    displayValues: true,
+    updatesSinceLastRun: true,
+    journals: true,
+    attachments: true,
+  },
+  {
+    name: 'demo-urgent-tasks',
+    table: 'task',
+    targetTable: 'urgent_task',
+    condition: 'priority<=2^opened_at>=javascript:gs.daysAgoStart(90)',
+    fields: ['number', 'sys_class_name', 'short_description', 'priority', 'state', 'assigned_to'],
+    displayValues: true,
+  },
+  { name: 'demo-people', table: 'sys_user', references: ['company', 'location'] },
+  { name: 'demo-cmdb', table: 'cmdb_ci', childTables: 'last-descendant' },
+];
+
+/** The demo's record, made on first use. Several installations may share one PostgreSQL. */
+export function openDemo(db: Database): Promise<Demo> {
+  const warehouse = `shareline_demo_${randomBytes(4).toString('hex')}`;
+  return db.demo.upsert({ where: { id: 1 }, create: { warehouse }, update: {} });
+}
+
+/** Saves the demo's configuration the first time, and after that only follows its servers. */
+export async function installDemo(engine: Engine, demo: Demo, servers: DemoServers): Promise<void> {
+  const { sandbox, databaseUrl, warehousePassword } = servers;
+  await prepareWarehouse(engine.db, demo.warehouse, warehousePassword);
+  const warehouse = warehouseUrl(databaseUrl, demo.warehouse, warehousePassword);
+
+  const config = demo.sandboxUrl
+    ? { connections: await readdressed(engine, demo, sandbox, warehouse) }
+    : {
+        connections: [
+          { name: ends.source, type: 'servicenow', ...sandbox },
+          { name: 'demo-warehouse', type: 'postgres', url: warehouse },
+        ],
+        queues: [{ name: ends.queue, target: 'demo-warehouse' }],
+        shares: shares.map((share) => ({ ...share, ...ends })),
+      };
+  if (config.connections.length > 0) await applyConfig(engine, actor, config, { demo: true });
+  await engine.db.demo.update({ where: { id: demo.id }, data: { sandboxUrl: sandbox.url } });
+}
+
+/** The demo's connections with their new addresses, except any that a user pointed elsewhere. */
+async function readdressed(
+  { db, vault }: Engine,
+  demo: Demo,
+  sandbox: DemoServers['sandbox'],
+  warehouse: string,
+): Promise<object[]> {
+  const stored = await db.connection.findMany({ where: { demo: true } });
+  return stored.flatMap((row): object[] => {
+    const config = revealConnection(vault, row);
+    if (config.type === 'postgres') {
+      return config.url?.includes(`/${demo.warehouse}`) ? [{ ...config, url: warehouse }] : [];
+    }
+    if (config.url !== demo.sandboxUrl) return [];
+    const sameAccount = config.username === sandbox.username;
+    return [{ ...config, ...(sameAccount && sandbox), url: sandbox.url }];
+  });
+}
