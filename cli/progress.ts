@@ -1,3 +1,4 @@
+import { MultiBar, Presets, type SingleBar } from 'cli-progress';
 import type { Output } from '@/api/client';
 
 export type Run = Output<'GET /runs/:id'>;
@@ -14,7 +15,7 @@ export function count(number: number): string {
   return number.toLocaleString('en');
 }
 
-export async function openProgress(): Promise<Progress> {
+export function openProgress(): Progress {
   return process.stderr.isTTY ? bars() : plainLines();
 }
 
@@ -38,11 +39,10 @@ function plainLines(): Progress {
 }
 
 /** One bar for each table. */
-async function bars(): Promise<Progress> {
-  const { MultiBar, Presets } = await import('cli-progress');
+function bars(): Progress {
   // With `linewrap` it cuts long lines itself, and leaves the terminal's mode alone.
   const display = new MultiBar({ linewrap: true, barsize: 30 }, Presets.shades_classic);
-  const shown: ReturnType<typeof display.create>[] = [];
+  const shown: SingleBar[] = [];
   let lastNotice: string | null = null;
   return {
     show(run, notice) {

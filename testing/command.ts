@@ -15,8 +15,11 @@ const inherited = Object.fromEntries(
 );
 
 /** Starts the built `shareline` command. */
-export function startCommand(args, { env = {}, ...options } = {}) {
-  const child = spawn(process.execPath, [installed('dist/cli/main.js'), ...args], {
+export function startCommand(
+  args,
+  { env = {}, main = installed('dist/cli/main.js'), ...options } = {},
+) {
+  const child = spawn(process.execPath, [main, ...args], {
     env: { ...inherited, ...env },
     ...options,
   });

@@ -1,7 +1,10 @@
+import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { lockFile } from '@/cli/data-dir';
+import { installed } from '@/engine/installation';
 import { createFolder, shareline, startCommand, startServer } from '@/testing/command';
 import { createDatabase, sql } from '@/testing/databases';
 
@@ -138,6 +141,16 @@ describe('run', () => {
     );
   });
 
+  test.runIf(process.platform === 'linux')('shows a progress bar on a terminal', async () => {
+    await apply(`shares:${shareOf('shown')}`);
+    const line = 'stty columns 100; "$NODE" "$MAIN" run shown --data-dir data';
+    const { stdout } = await promisify(execFile)('script', ['-qec', line, '/dev/null'], {
+      cwd: folder,
+      env: { PATH: process.env.PATH, NODE: process.execPath, MAIN: installed('dist/cli/main.js') },
+    });
+    expect(stdout).toMatch(/█{30} item +1,200 of 1,200[^]*completed: 1,200 read/);
+  });
+
   test('fails when a record does', async () => {
     await sql(
       env.WAREHOUSE_URL,
@@ -154,7 +167,8 @@ describe('run', () => {
   });
 
   test.each([
-    ['no such share', ['absent', '--data-dir', dataDir], 'There is no share named absent.'],
+    ['no such share', ['absent', '--data-dir', dataDir], 'There is no share named'],
+    ['an empty name', ['', '--data-dir', dataDir], 'There is no share named "".'],
     ['no server', ['items', '--data-dir', folder], 'No Shareline of yours is running'],
   ])('with %s it still prints the object', async (_, args, message) => {
     const { code, stdout } = await shareline(['run', ...args, '--json']);

@@ -3,6 +3,7 @@ import { ApiError } from '@/api/client';
 import { describeFailure } from '@/cli/failure';
 import { count, openProgress, type Run } from '@/cli/progress';
 import { findServer, type ServerOptions } from '@/cli/server';
+import { notFound } from '@/engine/config/kinds';
 import { SharelineError } from '@/engine/errors';
 
 const pollMs = 500;
@@ -18,8 +19,10 @@ export async function run(
 
   let latest: Run | undefined;
   let error: string | null;
-  const progress = await openProgress();
+  const progress = openProgress();
   try {
+    // As part of a URL's path, these would vanish.
+    if (['', '.', '..'].includes(name)) notFound('share', name);
     latest = await findServer(server)('POST /shares/:name/runs', { name }, { signal });
     console.error(`Run ${latest.id} of ${name} has started. Ctrl-C leaves it running.`);
     for await (const { run, notice } of follow(latest, server, signal)) {

@@ -37,6 +37,8 @@ export function consoleProgram(
   { host, port, token }: { host: string; port: number; token: string },
 ): Program {
   const program = nodeProgram('console/server', {
+    // Next's banner would bury the set-up link. Its errors and our log do not use console.log.
+    flags: ['--import', 'data:text/javascript,console.log=()=>{}'],
     env: {
       ...environment,
       SHARELINE_LOCAL_TOKEN: token,
