@@ -1,0 +1,137 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { applyConfig } from '@/engine/config/apply';
+import { removeShare } from '@/engine/config/remove';
+import { revealConnection } from '@/engine/config/stored';
+import { readDemoStatus, removeDemo } from '@/engine/demo/remove';
+import { requestRun } from '@/engine/runs/control';
+import { waitForRun } from '@/engine/runs/history';
+import { createFolder } from '@/testing/command';
+import { sql } from '@/testing/databases';
+import { createTestEngine } from '@/testing/engine';
+import { startWorker } from '@/worker/worker';
+import { startDemo } from './start';
+
+// One installation's life, in order.
+
+const admin = { name: 'Admin', role: 'admin' };
+const { folder: dataDir, remove } = createFolder();
+let engine, environment, worker, demo;
+
+async function restart() {
+  await demo?.stop();
+  demo = await startDemo({ engine, environment, dataDir });
+}
+
+async function connection(name) {
+  return revealConnection(engine.vault, await engine.db.connection.findUnique({ where: { name } }));
+}
+
+async function run(share) {
+  const id = await requestRun(engine, admin, share);
+  await waitForRun(engine.db, id, 50_000);
+  const found = await engine.db.run.findUnique({ where: { id }, include: { tallies: true } });
+  expect(found, share).toMatchObject({ status: 'completed', error: null });
+  return Number(found.tallies.reduce((sum, tally) => sum + (tally.related ? 0n : tally.read), 0n));
+}
+
+async function callInstance(path, init = {}) {
+  const { url, username, password } = await connection('demo-instance');
+  const authorization = `Basic ${btoa(`${username}:${password}`)}`;
+  const headers = { authorization, 'content-type': 'application/json' };
+  return (await (await fetch(`${url}/api/now/${path}`, { headers, ...init })).json()).result;
+}
+
+const shareNames = async () => (await engine.db.share.findMany()).map(({ name }) => name).sort();
+
+beforeAll(async () => {
+  ({ engine, environment } = await createTestEngine());
+  mkdirSync(path.join(dataDir, 'locks'));
+  worker = await startWorker(engine);
+  await restart();
+});
+
+afterAll(async () => {
+  await demo.stop();
+  await worker.stop();
+  await engine.close();
+  remove();
+});
+
+test('every ready-made share is labelled, and completes with rows', async () => {
+  const shares = await engine.db.share.findMany();
+  expect(shares.map(({ demo }) => demo)).toEqual([true, true, true, true]);
+  for (const { name } of shares) expect(await run(name), name).toBeGreaterThan(10);
+});
+
+test("the warehouse's role cannot read Shareline's own tables", async () => {
+  const url = new URL((await connection('demo-warehouse')).url);
+  url.pathname = new URL(environment.DATABASE_URL).pathname;
+  await expect(sql(url.href, 'SELECT * FROM "Connection"')).rejects.toThrow(/permission denied/);
+});
+
+test('a restart keeps records and edits, and the next incremental run reads only changes', async () => {
+  const body = JSON.stringify({ short_description: 'Before the restart' });
+  await callInstance('table/incident', { method: 'POST', body });
+  await removeShare(engine.db, admin, 'demo-cmdb');
+  await restart();
+
+  expect(await shareNames()).toEqual(['demo-incidents', 'demo-people', 'demo-urgent-tasks']);
+  expect(await run('demo-incidents')).toBeLessThan(100);
+  const { url } = await connection('demo-warehouse');
+  const found = "SELECT FROM incident WHERE short_description = 'Before the restart'";
+  expect(await sql(url, found)).toHaveLength(1);
+});
+
+test('the connection follows the sandbox when its port is taken, and keeps its settings', async () => {
+  const before = await connection('demo-instance');
+  await applyConfig(engine, admin, { connections: [{ ...before, maxConcurrency: 2 }] });
+  await demo.stop();
+  const squatter = createServer().listen(Number(new URL(before.url).port), '127.0.0.1');
+  await once(squatter, 'listening');
+  await restart();
+  squatter.close();
+
+  const after = await connection('demo-instance');
+  expect(after.url).not.toBe(before.url);
+  expect(after.maxConcurrency).toBe(2);
+  expect(await run('demo-people')).toBeGreaterThan(10);
+});
+
+test("removal refuses to take a user's own share unasked", async () => {
+  const own = { name: 'mine', source: 'demo-instance', queue: 'demo-to-warehouse' };
+  await applyConfig(engine, admin, { shares: [{ ...own, table: 'problem' }] });
+  await expect(removeDemo(engine.db, admin, false)).rejects.toThrow('used by the share "mine"');
+  expect(await readDemoStatus(engine.db)).toEqual({
+    present: true,
+    dependants: { shares: ['mine'], queues: [] },
+  });
+});
+
+test('removal takes everything, even in the middle of a run, and lasts', async () => {
+  const { warehouse } = await engine.db.demo.findFirst();
+  const pid = Number(readFileSync(path.join(dataDir, 'locks/sandbox'), 'utf8'));
+  await requestRun(engine, admin, 'demo-incidents');
+  await removeDemo(engine.db, admin, true);
+
+  await vi.waitFor(() => expect(existsSync(path.join(dataDir, 'demo'))).toBe(false), 30_000);
+  expect(() => process.kill(pid, 0)).toThrow('ESRCH');
+  const left =
+    'SELECT FROM pg_database WHERE datname = $1 UNION SELECT FROM pg_roles WHERE rolname = $1';
+  expect(await sql(environment.DATABASE_URL, left, [warehouse])).toHaveLength(0);
+  expect(await engine.db.auditEntry.findFirst({ where: { action: 'demo.removed' } })).toMatchObject(
+    {
+      actor: 'Admin',
+      detail: 'with the share "mine"',
+    },
+  );
+
+  await restart();
+  expect((await readDemoStatus(engine.db)).present).toBe(false);
+  for (const model of ['connection', 'queue', 'share', 'run']) {
+    expect(await engine.db[model].count(), model).toBe(0);
+  }
+});
