@@ -20,6 +20,7 @@ const leastRole = {
     'GET /me',
     'PUT /me/password',
     'GET /overview',
+    'GET /demo',
     'GET /connections',
     'GET /connections/:name',
     'GET /connections/:name/table',
@@ -72,6 +73,7 @@ const leastRole = {
     'POST /tokens',
     'DELETE /tokens/:id',
     'GET /audit',
+    'DELETE /demo',
   ],
 };
 
