@@ -12,6 +12,8 @@ export interface StoredColumn {
   /** GENERATED ALWAYS AS IDENTITY: it can be inserted, but never updated. */
   fixedIdentity: boolean;
   readable: boolean;
+  /** As SQL, if its type has one. */
+  collation: string | null;
   /** Whether its collation takes different texts to be equal. */
   looseCollation: boolean;
 }
@@ -69,6 +71,7 @@ export function relationQuery(name: TableName): string {
         'generated', a.attgenerated <> '',
         'fixedIdentity', a.attidentity = 'a',
         'readable', has_column_privilege(c.oid, a.attnum, 'SELECT'),
+        'collation', nullif(a.attcollation, 0)::regcollation::text,
         'looseCollation', coalesce(
           (SELECT NOT collisdeterministic FROM pg_collation WHERE oid = a.attcollation), false)
       ) ORDER BY a.attnum), '[]')

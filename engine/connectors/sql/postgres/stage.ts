@@ -28,6 +28,10 @@ const incoming = ({ slot }: StagedColumn) => `s.${slot}`;
 const held = (column: StagedColumn) =>
   `t.${name(column)}${column.stored.isDomain ? `::${column.stored.type}` : ''}`;
 
+/** With another collation than the target's, the stage's index could not serve a join. */
+const definition = ({ slot, stored }: StagedColumn) =>
+  `${slot} ${stored.type}${stored.collation ? ` COLLATE ${stored.collation}` : ''}`;
+
 /** Compares stored bytes, so it needs no equality operator and tells 1.0 from 1.00. */
 function differ(columns: StagedColumn[]): string {
   if (columns.length === 0) return 'false';
@@ -91,7 +95,7 @@ export class Stage {
 
   create(): string {
     return `CREATE TEMP TABLE ${stageTable} (
-      position integer, ${list(this.columns, ({ slot, stored }) => `${slot} ${stored.type}`)},
+      position integer, ${list(this.columns, definition)},
       PRIMARY KEY (${list(this.#key, ({ slot }) => slot)}))`;
   }
 

@@ -115,7 +115,7 @@ describe('write', () => {
 
   it('fails each kind of bad row alone', async () => {
     const { name, prepare, write } = await table(
-      `id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v text NOT NULL UNIQUE CHECK (v <> 'no'),
+      `id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v text COLLATE "C" NOT NULL UNIQUE CHECK (v <> 'no'),
         parent int REFERENCES $self DEFERRABLE INITIALLY DEFERRED, extra int NOT NULL DEFAULT 5`,
       [native('v', 'text'), native('parent', 'integer')],
     );

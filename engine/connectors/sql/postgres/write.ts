@@ -65,6 +65,8 @@ class Write {
       `SELECT set_config('synchronous_commit', 'on', true)
         WHERE current_setting('synchronous_commit') = 'off'`,
       'SET CONSTRAINTS ALL IMMEDIATE',
+      // Otherwise the planner scans the whole table for each batch, rather than look its keys up.
+      'SET LOCAL random_page_cost = 0.1',
       `LOCK TABLE ONLY ${tableSql(name)} IN ROW EXCLUSIVE MODE`,
       relationQuery(name),
     );
