@@ -114,6 +114,9 @@ export function systemFields({ stamps = 'all', extendable }: TableSpec): FieldSp
   };
 }
 
+/** The one scripted default that the sandbox runs. */
+export const currentUser = 'javascript:gs.getUserID()';
+
 export const text = (maxLength: number): FieldSpec => ({ type: 'string', maxLength });
 
 export const reference = (table: string): FieldSpec => ({ type: 'reference', reference: table });

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { displayName } from './display';
 import type { Instance } from './instance';
-import { isJournal, type Values } from './schema';
+import { currentUser, isJournal, type Values } from './schema';
 import type { Row, Table } from './table';
 
 export interface WriteOptions {
@@ -53,7 +53,7 @@ export function insertRow(
   };
   const row = table.add(
     columnsOf(table, {
-      ...defaults(instance, table, values),
+      ...defaults(instance, table, values, user),
       ...(!silent && stamps),
       ...values,
       sys_id: id,
@@ -65,9 +65,12 @@ export function insertRow(
   return row;
 }
 
-function defaults(instance: Instance, table: Table, given: Values): Values {
+function defaults(instance: Instance, table: Table, given: Values, user: string): Values {
   const values: Values = {};
-  for (const field of table.fields.values()) if (field.default) values[field.name] = field.default;
+  const userId = instance.table('sys_user').lookUp('user_name', user)[0]?.id ?? '';
+  for (const { name, default: value } of table.fields.values()) {
+    if (value) values[name] = value === currentUser ? userId : value;
+  }
   const { numberPrefix } = table.spec;
   if (numberPrefix && !given.number) {
     const counters = instance.table('sys_number_counter');

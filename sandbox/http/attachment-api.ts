@@ -67,6 +67,6 @@ function store(call: Call, fields: URLSearchParams | FormData, upload: Upload): 
     user: call.account,
     values: typeof created === 'string' ? { sys_created_on: created } : {},
   });
-  const Location = `${call.origin}/api/now/attachment/${row.id}`;
+  const Location = call.origin + call.path.replace(/\w+$/, `${row.id}/file`);
   return json(201, { result: { ...metadata(call, row), state: 'pending' } }, { Location });
 }

@@ -59,6 +59,9 @@ export class Failure extends Error {
   }
 }
 
+export const toReply = (error: unknown) =>
+  (error instanceof Failure ? error : new Failure(500, String(error))).reply;
+
 export const noRecord = () =>
   new Failure(404, 'No Record found', "Record doesn't exist or ACL restricts the record retrieval");
 

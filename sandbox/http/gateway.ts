@@ -6,7 +6,8 @@ import { Semaphores } from '@/sandbox/speed';
 import { aggregateApi } from './aggregate-api';
 import { attachmentApi } from './attachment-api';
 import { Authority, bearerToken, type Credentials } from './auth';
-import { type Call, Failure, type Reply, type SandboxRequest } from './exchange';
+import { batchApi } from './batch-api';
+import { type Call, Failure, type Reply, type SandboxRequest, toReply } from './exchange';
 import { refusal, spoil, tooManyRequests } from './faulty-replies';
 import { tableApi } from './table-api';
 
@@ -28,6 +29,7 @@ const apis = new Map<string, (call: Call, segments: string[]) => Reply | Promise
   ['table', tableApi],
   ['stats', aggregateApi],
   ['attachment', attachmentApi],
+  ['batch', (call) => batchApi(call, dispatch)],
 ]);
 
 const noStats = (): Stats => ({
@@ -47,7 +49,15 @@ function routeOf({ method, path }: SandboxRequest) {
   else if (method !== 'GET') kind = 'write';
   else if (api === 'attachment' && segments[1] === 'file') kind = 'download';
   else if (segments.length === { table: 1, attachment: 0 }[api]) kind = 'list';
-  return { handler: apis.get(api), segments, kind };
+  return { api, segments, kind };
+}
+
+async function dispatch(call: Call): Promise<Reply> {
+  const { api, segments, kind } = routeOf(call);
+  const handler = apis.get(api);
+  if (!handler) throw new Failure(400, 'Requested URI does not represent any resource');
+  checkAccept(call, kind);
+  return handler(call, segments);
 }
 
 /** Takes a request through the semaphores, the faults and sign-in to its API. */
@@ -84,10 +94,7 @@ export class Gateway {
     try {
       const started = performance.now();
       for (const hook of this.hooks) await hook(request);
-      const reply = await this.answer(request, origin).catch((error: unknown) => {
-        if (error instanceof Failure) return error.reply;
-        throw error;
-      });
+      const reply = await this.answer(request, origin).catch(toReply);
       const { rows = 0, values = 0 } = reply.size ?? {};
       this.stats.rows += rows;
       this.stats.values += values;
@@ -102,7 +109,7 @@ export class Gateway {
 
   private async answer(request: SandboxRequest, origin: string): Promise<Reply> {
     const { instance, faults, authority } = this;
-    const { kind, handler, segments } = routeOf(request);
+    const { kind } = routeOf(request);
     const url = `${request.path}?${[...request.params].map((pair) => pair.join('=')).join('&')}`;
     let fault = faults.draw(kind, url, bearerToken(request) !== undefined);
     if (fault) {
@@ -118,9 +125,7 @@ export class Gateway {
       if (reply.status === 200) this.stats.tokensIssued++;
     } else {
       const account = authority.identify(request);
-      if (!handler) throw new Failure(400, 'Requested URI does not represent any resource');
-      checkAccept(request, kind);
-      reply = await handler({ ...request, instance, account, origin }, segments);
+      reply = await dispatch({ ...request, instance, account, origin });
       reply.headers = { ...reply.headers, 'X-Is-Logged-In': 'true' };
     }
     if (!fault && kind === 'list') {

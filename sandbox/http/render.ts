@@ -10,11 +10,6 @@ export interface Renderer {
   width: number;
 }
 
-const needsEscaping = /[^ !#-[\]-~]/;
-
-/** JSON is built by hand because this is where the sandbox spends its time. */
-const quote = (value: string) => (needsEscaping.test(value) ? JSON.stringify(value) : `"${value}"`);
-
 /** Shapes records as the request's `sysparm_` options ask. */
 export function createRenderer(call: Call, table: Table): Renderer {
   const { instance, account } = call;
@@ -22,29 +17,31 @@ export function createRenderer(call: Call, table: Table): Renderer {
   const columns = [...new Set(asked.length ? asked : table.fields.keys())]
     .flatMap((name) => resolvePath(instance, table, name) ?? [])
     .map((path) => ({
-      key: `,${quote(path.name)}:`,
+      name: path.name,
       cell: createCell(call, path),
       hidden: instance.access.hider(account, path.field.name),
       holder: path.holder,
     }));
+  // One object serves every row, and parsing gives it the layout that V8 serialises fastest.
+  const blank = JSON.stringify(Object.fromEntries(columns.map(({ name }) => [name, ''])));
+  const record = JSON.parse(blank) as Record<string, unknown>;
   return {
     width: columns.length,
     render(row) {
-      let members = '';
-      for (const { key, cell, hidden, holder } of columns) {
-        if (!hidden?.(holder(row) ?? row)) members += key + cell(row);
+      for (const { name, cell, hidden, holder } of columns) {
+        record[name] = hidden?.(holder(row) ?? row) ? undefined : cell(row);
       }
-      return `{${members.slice(1)}}`;
+      return JSON.stringify(record);
     },
   };
 }
 
-function createCell(call: Call, { field, read, holder }: Path): (row: Row) => string {
+function createCell(call: Call, { field, read, holder }: Path): (row: Row) => unknown {
   const { instance, origin, params } = call;
   const mode = params.get('sysparm_display_value')?.toLowerCase();
   const displayed = mode === 'true' || mode === 'all';
   const linked = isReference(field) && !flag(call, 'sysparm_exclude_reference_link');
-  if (!displayed && !linked) return (row) => quote(read(row));
+  if (!displayed && !linked) return read;
 
   return (row) => {
     const from = holder(row);
@@ -55,10 +52,10 @@ function createCell(call: Call, { field, read, holder }: Path): (row: Row) => st
       const address = field.referenceKey ? `?${field.referenceKey}=${value}` : `/${value}`;
       link = `${origin}/api/now/table/${instance.targetOf(from, field)}${address}`;
     }
-    if (mode === 'true') return JSON.stringify(link ? { display_value, link } : display_value);
-    if (mode !== 'all') return JSON.stringify(link ? { link, value } : value);
+    if (mode === 'true') return link ? { display_value, link } : display_value;
+    if (mode !== 'all') return link ? { link, value } : value;
     const currency_display_value = isMoney(field) ? `USD;${value}` : undefined;
-    return JSON.stringify({ display_value, link, value, currency_display_value });
+    return { display_value, link, value, currency_display_value };
   };
 }
 

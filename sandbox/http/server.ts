@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { control, controlPath } from './control';
-import { Failure, html, type Reply } from './exchange';
+import { html, type Reply, toReply } from './exchange';
 import type { Gateway } from './gateway';
 
 const longestUrl = 8192;
@@ -19,9 +19,7 @@ export async function listen(gateway: Gateway, port: number) {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   server.on('request', (request, response) => {
     answer(gateway, request, url)
-      .catch((error: unknown) => {
-        return (error instanceof Failure ? error : new Failure(500, String(error))).reply;
-      })
+      .catch(toReply)
       .then((reply) => send(reply, request, response, gateway.instance.seconds()))
       .catch(() => response.destroy());
   });

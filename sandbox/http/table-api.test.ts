@@ -93,7 +93,9 @@ test('writes stamp the record, drop what an instance drops, and leave history', 
     sys_created_by: 'sync',
     state: '1',
     caller_id: '',
+    opened_by: { value: data.query('sys_user', 'user_name=sync')[0].sys_id },
   });
+  expect((await call('table/problem', {}, { method: 'POST' })).status).toBe(201);
   expect((await call('table/problem', {}, { method: 'POST', json })).status).toBe(403);
 
   const patch = { method: 'PATCH', json: { state: '6', work_notes: 'Fixed' } };
@@ -153,4 +155,18 @@ test('aggregates group, filter and order', async () => {
     { count: '2', max: { u_size: '10' } },
   ]);
   expect(groups[0].groupby_fields).toEqual([{ field: 'u_kind', value: 'c' }]);
+});
+
+test('a batch answers each request on its own', async () => {
+  const { call } = await openSandbox();
+  const urls = ['/api/now/table/nothing', '/api/now/stats/incident?sysparm_count=true'];
+  const json = {
+    batch_request_id: '1',
+    rest_requests: urls.map((url, id) => ({ id, method: 'GET', url })),
+  };
+  const reply = await (await call('v1/batch', {}, { method: 'POST', json })).json();
+  expect(reply.serviced_requests).toMatchObject([
+    { id: '0', status_code: 400 },
+    { id: '1', status_code: 200, body: btoa('{"result":{"stats":{"count":"200"}}}') },
+  ]);
 });

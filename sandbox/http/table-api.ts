@@ -54,7 +54,8 @@ function insert({ instance, account }: Call, table: Table, values: Values): Row 
 
 /** What an instance will store of the body. It drops the rest without a word. */
 function readInput(call: Call, table: Table): Values {
-  const { instance, account, headers } = call;
+  const { instance, account, headers, body } = call;
+  if (body.length === 0) return {};
   if (!headers['content-type']?.startsWith('application/json')) {
     throw new Failure(415, 'Invalid content-type. Supported request media types: application/json');
   }

@@ -1,4 +1,5 @@
 import {
+  currentUser,
   type FieldSpec,
   reference,
   type TableSpec,
@@ -178,7 +179,7 @@ const task: TableSpec = {
     contact_type: options('Email', 'Phone', 'Self-service', 'Walk-in'),
     assigned_to: user,
     assignment_group: reference('sys_user_group'),
-    opened_by: user,
+    opened_by: { ...user, default: currentUser },
     opened_at: { type: time, label: 'Opened' },
     closed_by: user,
     closed_at: { type: time, label: 'Closed' },

@@ -51,7 +51,8 @@ export class Seeder {
   /** Whole numbers below a limit. The same name gives the same numbers. */
   number(name: string, limit: number): (n: number) => number {
     const salt = saltOf(name, this.salt);
-    return (n) => mix(n, salt) % limit;
+    // The shift keeps the division in integers, which is several times faster.
+    return (n) => (mix(n, salt) % (limit >>> 0)) | 0;
   }
 
   pick(name: string, items: readonly string[]): Generator {
