@@ -3,17 +3,16 @@ import { route } from '@/api/route';
 import { previewShare } from '@/engine/browse/preview';
 import { readSample } from '@/engine/browse/rows';
 import { identifierSchema } from '@/engine/config/common';
+import { notFound } from '@/engine/config/kinds';
 import { shareSchema } from '@/engine/config/share';
 import type { Connector } from '@/engine/connectors/connector';
 import type { Engine } from '@/engine/engine';
-import { SharelineError } from '@/engine/errors';
 import { checkShare } from '@/engine/plan/check-share';
 import { sharedShape } from '@/engine/plan/record-streams';
 
 async function connect({ db, connectors }: Engine, name: string): Promise<Connector> {
   const connection = await db.connection.findUnique({ where: { name } });
-  if (!connection) throw new SharelineError('not_found', `There is no connection named ${name}.`);
-  return connectors.get(connection);
+  return connectors.get(connection ?? notFound('connection', name));
 }
 
 const name = z.string();

@@ -55,6 +55,7 @@ async function releaseTasks(tx: Transaction, runId: number, status: RunStatus): 
     data: {
       epoch: { increment: 1 },
       leased: false,
+      lapses: 0,
       availableAt: new Date(0),
       waitingFor: null,
       failingSince: null,

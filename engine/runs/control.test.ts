@@ -123,3 +123,14 @@ test('a run that failed at its start names the cause, and resumes once that is f
   expect(await finished(id)).toMatchObject({ status: 'completed', written: 5, error: null });
   expect(await engine.db.auditEntry.count({ where: { action: 'run.resumed' } })).toBe(1);
 });
+
+test('a task that keeps killing its worker fails its run', async () => {
+  const { start, engine, finished, spawnWorker } = await fromDatabase(items(5), { worker: false });
+  const id = await start({ table: 'item' });
+  await engine.db.runTask.updateMany({ data: { leased: true, lapses: 7 } });
+  spawnWorker();
+  expect(await finished(id)).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('died 8 times'),
+  });
+});

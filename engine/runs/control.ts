@@ -1,5 +1,6 @@
 import type { Actor } from '@/engine/access/actor';
 import { recordAudit } from '@/engine/access/audit';
+import { notFound } from '@/engine/config/kinds';
 import type { Key } from '@/engine/data/table';
 import type { Engine } from '@/engine/engine';
 import { SharelineError } from '@/engine/errors';
@@ -17,7 +18,7 @@ export async function requestRun(engine: Engine, actor: Actor, shareName: string
   const runId = await engine.db.$transaction(async (tx) => {
     const [share] = await tx.$queryRaw<{ id: string }[]>`
       SELECT id FROM "Share" WHERE name = ${shareName} FOR NO KEY UPDATE`;
-    if (!share) throw new SharelineError('not_found', `There is no share named ${shareName}.`);
+    if (!share) notFound('share', shareName);
     const waiting = await tx.run.findFirst({
       where: {
         shareId: share.id,

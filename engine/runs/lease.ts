@@ -31,7 +31,8 @@ export class Lease {
   static async take(db: Database, taskId: number): Promise<Lease | undefined> {
     const [task] = await db.$queryRaw<RunTask[]>`
       UPDATE "RunTask" task
-      SET epoch = epoch + 1, leased = true, "availableAt" = now() + ${leaseSeconds} * interval '1 second'
+      SET epoch = epoch + 1, lapses = lapses + leased::int, leased = true,
+        "availableAt" = now() + ${leaseSeconds} * interval '1 second'
       FROM "Run" run
       WHERE task.id = ${taskId} AND task."availableAt" <= now() AND run.id = task."runId"
         AND run.stopping IS NULL
@@ -62,7 +63,7 @@ export class Lease {
 
   /** Saves what is left of the task, or removes it. Throws, undoing `tx`, if the lease is lost. */
   async advance(tx: Transaction, work: string | undefined): Promise<void> {
-    const data = { work, waitingFor: null, failingSince: null };
+    const data = { work, lapses: 0, waitingFor: null, failingSince: null };
     const { count } = await (work === undefined
       ? tx.runTask.deleteMany({ where: this.#held })
       : tx.runTask.updateMany({ where: this.#held, data }));

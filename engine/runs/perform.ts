@@ -1,4 +1,5 @@
 import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
 import { transfer } from '@/engine/pipeline/transfer';
 import { Blocked } from './claims';
 import { Interrupted, Lease, LeaseLost, type Wait } from './lease';
@@ -6,6 +7,8 @@ import { logRun } from './log';
 import { patienceMs, planRetry } from './patience';
 import { startRun } from './start';
 import { stopRun } from './stop';
+
+const mostLapses = 8;
 
 /** Does a task for as long as it can, unless another worker has it. `shutdown` ends it early. */
 export async function performTask(engine: Engine, taskId: number, shutdown: AbortSignal) {
@@ -16,6 +19,7 @@ export async function performTask(engine: Engine, taskId: number, shutdown: Abor
   let wait: Wait | undefined;
   try {
     shutdown.throwIfAborted();
+    refuseIfDeadly(lease);
     await (lease.task.work === null ? startRun(engine, lease) : transfer(engine, lease));
   } catch (error) {
     const isStopping = shutdown.aborted || lease.signal.aborted;
@@ -24,6 +28,14 @@ export async function performTask(engine: Engine, taskId: number, shutdown: Abor
     shutdown.removeEventListener('abort', interrupt);
     await lease.release(wait);
   }
+}
+
+/** A task that takes its worker down each time would otherwise hold up every run for ever. */
+function refuseIfDeadly({ task }: Lease): void {
+  if (task.lapses < mostLapses) return;
+  throw new SharelineError('internal', `A worker died ${task.lapses} times on the same records.`, {
+    remedy: "A value may be too large for a worker's memory. Leave its field out, and run again.",
+  });
 }
 
 async function handle({ db }: Engine, { task }: Lease, error: unknown): Promise<Wait | undefined> {

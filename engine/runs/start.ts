@@ -118,9 +118,9 @@ async function prepareTargets({ db }: Engine, { runId, target }: OpenRun, plan: 
 }
 
 async function markRunning(tx: Transaction, lease: Lease, { runId, from }: OpenRun) {
-  // A run that was paused meanwhile stays paused.
-  await tx.run.updateMany({ where: { id: runId, status: 'queued' }, data: { status: 'running' } });
+  // The first update locks the run, so the second sees whether it was paused meanwhile.
   await tx.run.update({ where: { id: runId }, data: { parallelism: from.source.parallelism } });
+  await tx.run.updateMany({ where: { id: runId, status: 'queued' }, data: { status: 'running' } });
   await lease.advance(tx, undefined);
 }
 

@@ -189,6 +189,7 @@ CREATE TABLE "RunTask" (
     "work" TEXT,
     "epoch" INTEGER NOT NULL DEFAULT 0,
     "leased" BOOLEAN NOT NULL DEFAULT false,
+    "lapses" INTEGER NOT NULL DEFAULT 0,
     "availableAt" TIMESTAMPTZ NOT NULL DEFAULT '1970-01-01 00:00:00 +00:00',
     "blockedBy" INTEGER,
     "waitingFor" TEXT,
