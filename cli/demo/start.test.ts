@@ -35,7 +35,7 @@ async function run(share) {
   await waitForRun(engine.db, id, 50_000);
   const found = await engine.db.run.findUnique({ where: { id }, include: { tallies: true } });
   expect(found, share).toMatchObject({ status: 'completed', error: null });
-  return Number(found.tallies.reduce((sum, tally) => sum + (tally.related ? 0n : tally.read), 0n));
+  return Number(found.tallies.reduce((sum, tally) => sum + (tally.role === 'related' ? 0n : tally.read), 0n));
 }
 
 async function callInstance(path, init = {}) {

@@ -2,6 +2,8 @@ import type { Redis } from 'ioredis';
 import type { Batch } from '@/engine/data/batch';
 import type { Column, Key, KeyRange, Table, TableShape, TableSummary } from '@/engine/data/table';
 import type { Condition } from '@/engine/query/condition';
+import type { ArchiveStore } from './archive-store';
+import type { Purger } from './purger';
 
 /**
  * One connected system. Every method translates its failures into `SharelineError`s, and rides
@@ -12,6 +14,8 @@ export interface Connector {
   readonly address: string;
   readonly source: Source;
   readonly target?: Target;
+  readonly archives?: ArchiveStore;
+  readonly purger?: Purger;
   /** Tries each thing that Shareline needs, in order. It reports failures and never throws them. */
   test(): Promise<TestStep[]>;
   close(): Promise<void>;
@@ -127,4 +131,8 @@ export interface Target {
    * nothing. An absent cell keeps the stored value. A bad row fails alone.
    */
   write(shape: TableShape, batch: Batch, options?: WriteOptions): Promise<WriteResult>;
+  /** On a target that keeps attachments as files: writes the one that `batch` describes. */
+  writeAttachment?(shape: TableShape, batch: Batch, path: string): Promise<WriteResult>;
+  /** What writing to these tables would not keep as it was sent, in sentences. */
+  losses?(tables: string[]): Promise<string[]>;
 }

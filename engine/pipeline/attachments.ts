@@ -7,32 +7,42 @@ import { pipeline } from 'node:stream/promises';
 import type { Source } from '@/engine/connectors/connector';
 import { Batch, type Cell, type Row } from '@/engine/data/batch';
 import { explain, SharelineError } from '@/engine/errors';
-import { streamAt } from '@/engine/plan/plan';
+import { type Plan, streamAt } from '@/engine/plan/plan';
 import { Interrupted } from '@/engine/runs/lease';
-import type { PlannedRun } from '@/engine/runs/open-run';
-import type { Outbox } from './outbox';
+import type { Task } from '@/engine/runs/kind';
 
 const partBytes = 2 ** 20;
 const batchBytes = 2 * partBytes;
 const downloadAttempts = 4;
 
-interface Attachment {
+export interface Attachment {
   id: string;
   size: Cell;
   hash: Cell;
 }
 
+/** The rows that describe attachments go last, so they never announce content that is missing. */
+export async function sendAttachments(task: Task<Plan>, batch: Batch): Promise<void> {
+  const { run, work, outbox } = task;
+  const refused = await sendContent(task, run.from.source, attachmentsIn(batch));
+  const failed = [...refused].map(([id, cause]) => ({ key: [id], cause }));
+  outbox.note({ stream: work.stream, read: failed.length, failed });
+  const id = batch.indexOf('sys_id');
+  await outbox.send(
+    work.stream,
+    batch.filter((row) => !refused.has(row[id] ?? '')),
+  );
+}
+
 /**
  * Downloads each attachment to a private file and checks it, and only then sends its content.
- * The rows that describe the attachments go last, so they never announce content that is missing.
+ * Returns the cause for each one that it could not send.
  */
-export async function sendAttachments(
-  { plan, from }: PlannedRun,
-  stream: number,
-  batch: Batch,
-  outbox: Outbox,
-  signal: AbortSignal,
-): Promise<void> {
+export async function sendContent(
+  { run: { plan }, outbox, signal }: Task<Plan>,
+  source: Source,
+  attachments: Attachment[],
+): Promise<Map<string, string>> {
   const contentStream = plan.streams.findIndex(({ kind }) => kind === 'attachment-content');
   const { columns } = streamAt(plan, contentStream).target;
   const parts: Row[] = [];
@@ -44,15 +54,14 @@ export async function sendAttachments(
     pendingBytes = 0;
   };
 
-  const refused = new Set<number>();
+  const refused = new Map<string, string>();
   const folder = await mkdtemp(join(tmpdir(), 'shareline-'));
   const path = join(folder, 'attachment');
   try {
-    for (const [index, attachment] of attachmentsIn(batch).entries()) {
-      const cause = await download(from.source, attachment, path, signal);
+    for (const attachment of attachments) {
+      const cause = await download(source, attachment, path, signal);
       if (cause) {
-        outbox.note({ stream, read: 1, failed: [{ key: [attachment.id], cause }] });
-        refused.add(index);
+        refused.set(attachment.id, cause);
         continue;
       }
       let position = 0;
@@ -67,10 +76,7 @@ export async function sendAttachments(
     await rm(folder, { recursive: true });
   }
   await sendParts();
-  await outbox.send(
-    stream,
-    batch.filter((_, index) => !refused.has(index)),
-  );
+  return refused;
 }
 
 function attachmentsIn(batch: Batch): Attachment[] {
@@ -100,7 +106,10 @@ async function download(source: Source, attachment: Attachment, path: string, si
 }
 
 /** Old attachments have no hash, and are checked by size alone. */
-async function findFlaw({ size, hash }: Attachment, path: string): Promise<string | undefined> {
+export async function findFlaw(
+  { size, hash }: Attachment,
+  path: string,
+): Promise<string | undefined> {
   if (size && String((await stat(path)).size) !== size) {
     return 'The download does not have the size that the instance records.';
   }

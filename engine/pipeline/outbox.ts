@@ -4,6 +4,7 @@ import type { Work } from '@/engine/plan/plan';
 import type { SealedBatch } from '@/engine/queues/sealed-batch';
 import { send } from '@/engine/queues/send';
 import { checkpoint, type FollowUp, type Step } from '@/engine/runs/checkpoint';
+import type { RunKind } from '@/engine/runs/kind';
 import type { Lease } from '@/engine/runs/lease';
 import type { PlannedRun } from '@/engine/runs/open-run';
 import type { Outcome } from '@/engine/runs/tally';
@@ -18,6 +19,7 @@ export class Outbox {
   constructor(
     private readonly engine: Engine,
     private readonly run: PlannedRun,
+    private readonly kind: RunKind,
     private readonly lease: Lease,
     private work: Work,
   ) {}
@@ -25,12 +27,17 @@ export class Outbox {
   async send(stream: number, batch: Batch): Promise<void> {
     if (batch.size === 0) return;
     await this.storeWaiting();
-    await this.lease.confirm();
-    this.lease.signal.throwIfAborted();
-    const sent = await send(this.engine, this.run, stream, batch);
+    await this.confirm();
+    const sent = await send(this.engine, this.run, this.kind, stream, batch);
     if ('result' in sent) return this.note({ stream, read: batch.size, ...sent.result });
     this.#waiting.push(sent.sealed);
     this.backlogIsFull = sent.backlogIsFull;
+  }
+
+  /** Throws unless the task is still this worker's, and wanted. Call it before any other write. */
+  async confirm(): Promise<void> {
+    await this.lease.confirm();
+    this.lease.signal.throwIfAborted();
   }
 
   note(outcome: Outcome): void {

@@ -1,14 +1,6 @@
 import type { Selection, Source } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
-import type { Column } from '@/engine/data/table';
-import {
-  columnsNamed,
-  type Link,
-  type Plan,
-  type Stream,
-  streamAt,
-  type Work,
-} from '@/engine/plan/plan';
+import { columnsNamed, type Link, type Plan, streamAt, type Work } from '@/engine/plan/plan';
 import type { FollowUp } from '@/engine/runs/checkpoint';
 import type { PlannedRun } from '@/engine/runs/open-run';
 
@@ -23,10 +15,6 @@ export function relatedTo(plan: Plan, batch: Batch): FollowUp[] {
       values: distinct(batch, parentColumn),
     })),
   );
-}
-
-export function columnsToFind({ table, links = [] }: Stream): Column[] {
-  return columnsNamed(table, [...table.key, ...links.map(({ column }) => column)]);
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Selection } from '@/engine/connectors/connector';
 import type { OpenRun } from '@/engine/runs/open-run';
-import { type CheckedShare, checkShare } from './check-share';
+import { type CheckedShare, checkShare, type ShareSelection } from './check-share';
 import type { Plan } from './plan';
 import { findFamily, recordStreams } from './record-streams';
 import { relatedStreams } from './related-streams';
@@ -13,7 +13,7 @@ export interface Draft {
 }
 
 /** The plan that sends everything the share selects, from the source's schema as it is now. */
-export async function draftPlan({ config, from, to }: OpenRun): Promise<Draft> {
+export async function draftPlan(config: ShareSelection, { from, to }: OpenRun): Promise<Draft> {
   const { source } = from;
   const share = await checkShare(config, from);
   const family = await findFamily(source, share);

@@ -1,14 +1,27 @@
 import { createHash } from 'node:crypto';
 import { DateTime } from 'luxon';
-import type { Selection } from '@/engine/connectors/connector';
+import type { Selection, Source } from '@/engine/connectors/connector';
 import type { Column } from '@/engine/data/table';
 import { narrow, term } from '@/engine/query/condition';
 import type { Database } from '@/engine/store/database';
 import type { CheckedShare } from './check-share';
+import type { Draft } from './draft';
 import type { Plan, Stream } from './plan';
 
+/** Narrows the draft to what changed since the last completed run, where that misses nothing. */
+export async function chooseScope(db: Database, shareId: string, source: Source, draft: Draft) {
+  const { share, selection, plan } = draft;
+  if (!share.updatedColumn) return { plan, log: [] };
+  const baseline = { fingerprint: fingerprint(share, plan), settledAt: await source.settledAt() };
+  const last = await findBaseline(db, share, { shareId, fingerprint: baseline.fingerprint });
+  if ('reason' in last)
+    return { plan, baseline, log: [`Reading every record, because ${last.reason}.`] };
+  const narrowed = sinceBaseline(plan, selection, share.updatedColumn, last.since);
+  return { plan: narrowed, baseline, log: [`Reading what changed since ${last.since} UTC.`] };
+}
+
 /** A run can only build on one that sent the same records and fields to the same place. */
-export function fingerprint({ config }: CheckedShare, plan: Plan): string {
+function fingerprint({ config }: CheckedShare, plan: Plan): string {
   const settings = { ...config, name: '', source: '', queue: '' };
   const shapes = plan.streams.map(({ target }) => [
     target.name,
@@ -19,7 +32,7 @@ export function fingerprint({ config }: CheckedShare, plan: Plan): string {
 }
 
 /** The instant to read changes from or, failing that, why the run must read everything. */
-export async function findBaseline(
+async function findBaseline(
   db: Database,
   { config, selection }: CheckedShare,
   run: { shareId: string; fingerprint: string },
@@ -39,12 +52,7 @@ export async function findBaseline(
 }
 
 /** Narrows a plan to the records, and separately the related data, that changed since then. */
-export function sinceBaseline(
-  plan: Plan,
-  selection: Selection,
-  column: Column,
-  since: string,
-): Plan {
+function sinceBaseline(plan: Plan, selection: Selection, column: Column, since: string): Plan {
   const from = earliestStamp(column, since);
   const narrowStream = (stream: Stream): Stream => {
     if (stream.kind === 'records') return { ...stream, condition: changed(stream, column, since) };

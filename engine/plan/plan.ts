@@ -11,7 +11,14 @@ export interface Link {
 
 /** One source table on its way to one target table. */
 export interface Stream {
-  kind: 'records' | 'history' | 'references' | 'attachments' | 'attachment-content';
+  kind:
+    | 'records'
+    | 'history'
+    | 'references'
+    | 'attachments'
+    | 'attachment-content'
+    | 'confirmation'
+    | 'purge';
   table: Table;
   condition: Condition;
   /** Its columns are the ones read. */
@@ -35,6 +42,10 @@ export interface Plan {
   acceptHiddenRows: boolean;
   /** Source tables that filter rows out for our account without counting them. */
   filteredTables: string[];
+  /** The work that follows the first tasks, one list after another, as long as nothing falls short. */
+  phases?: Work[][];
+  /** Whether records that failed are tried again by themselves, for as long as fewer do. */
+  retriesFailures?: boolean;
 }
 
 /** A task's part of a stream. */
@@ -43,8 +54,9 @@ export interface Work extends Pick<Selection, 'range' | 'among'> {
   /**
    * `copy` sends records and queues the related data behind them; `retry` only sends them.
    * `find` reads keys alone, and queues copies of the records that belong to the share.
+   * `complete` reads nothing, and closes the run in an archive.
    */
-  action: 'copy' | 'retry' | 'find';
+  action: 'copy' | 'retry' | 'find' | 'complete';
 }
 
 export const planFormat = 1;

@@ -7,14 +7,14 @@ import type { Link, Stream } from './plan';
 import { targetShape } from './record-streams';
 
 /** Where an instance keeps each kind of related data, and the column that names its record. */
-const instanceRelations = [
+export const instanceRelations = [
   { option: 'journals', kind: 'history', table: 'sys_journal_field', column: 'element_id' },
   { option: 'audit', kind: 'history', table: 'sys_audit', column: 'documentkey' },
   { option: 'attachments', kind: 'attachments', table: 'sys_attachment', column: 'table_sys_id' },
 ] as const;
 
 /** An attachment's bytes, in numbered parts, so that no row is larger than a batch. */
-const attachmentContent: Table = {
+export const attachmentContent: Table = {
   name: 'sys_attachment_content',
   bareName: 'sys_attachment_content',
   label: 'Attachment content',

@@ -1,12 +1,12 @@
 import type { Engine } from '@/engine/engine';
 import { loadPlan, streamAt } from '@/engine/plan/plan';
 import { stopRun } from '@/engine/runs/stop';
+import { runKind } from '@/engine/runs/kinds';
 import { openPlannedRun } from '@/engine/runs/open-run';
 import { patienceMs, planRetry } from '@/engine/runs/patience';
 import { recordOutcomes } from '@/engine/runs/tally';
 import type { Transaction } from '@/engine/store/database';
 import { openBatch } from './sealed-batch';
-import { write } from './send';
 
 const longestWriteMs = 30 * 60_000;
 
@@ -37,7 +37,12 @@ async function deliverOldest(engine: Engine, tx: Transaction, queueId: string): 
   try {
     const run = await openPlannedRun(engine, runId);
     const { columns } = streamAt(run.plan, stream).target;
-    result = await write(run, stream, openBatch(engine.vault, stored, columns));
+    result = await runKind(run.kind).write(
+      engine,
+      run,
+      stream,
+      openBatch(engine.vault, stored, columns),
+    );
   } catch (error) {
     const retry = planRetry(error, stored.failingSince, patienceMs.transfer);
     if (retry) {

@@ -3,8 +3,10 @@ import { loadPlan } from '@/engine/plan/plan';
 import { failStoredBatches, lockQueue } from '@/engine/queues/drain';
 import type { Transaction } from '@/engine/store/database';
 import { Prisma, type RunStatus } from '@/engine/store/generated/client';
+import { addWork } from './checkpoint';
+import { requeueFailures } from './failures';
+import { runKind } from './kinds';
 import { logRun } from './log';
-import { judge } from './verdict';
 
 /** One statement sees tasks and batches together, and work only moves between them atomically. */
 const isOver = Prisma.sql`
@@ -38,11 +40,27 @@ export async function concludeRuns(engine: Engine): Promise<boolean> {
   return runs.length > 0;
 }
 
+/** Moves on to the plan's next phase or, at its end or on a shortfall, closes the run. */
 async function finish(tx: Transaction, runId: number): Promise<void> {
+  const where = { id: runId };
   const plan = await loadPlan(tx, runId);
   if (!plan) throw new Error(`Run ${runId} has no plan.`);
-  const tallies = await tx.runTally.findMany({ where: { runId }, orderBy: { stream: 'asc' } });
-  const { shortfalls, warnings } = judge(plan, tallies);
+  const include = { tallies: { orderBy: { stream: 'asc' } } } as const;
+  const { kind, phase, lastFailed, tallies } = await tx.run.findUniqueOrThrow({ where, include });
+
+  const failed = tallies.reduce((sum, tally) => sum + Number(tally.failed), 0);
+  if (plan.retriesFailures && failed > 0 && failed < (lastFailed ?? Infinity)) {
+    await tx.run.update({ where, data: { lastFailed: failed } });
+    await requeueFailures(tx, runId, plan);
+    return;
+  }
+
+  const { shortfalls, warnings } = runKind(kind).judge(plan, tallies);
+  const next = plan.phases?.[phase];
+  if (next && shortfalls.length === 0) {
+    await tx.run.update({ where, data: { phase: phase + 1 } });
+    return addWork(tx, runId, next);
+  }
   await logRun(tx, runId, 'warning', ...warnings);
   await close(tx, runId, shortfalls.length > 0 ? 'incomplete' : 'completed', shortfalls.join(' '));
 }

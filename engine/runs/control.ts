@@ -1,37 +1,50 @@
 import type { Actor } from '@/engine/access/actor';
 import { recordAudit } from '@/engine/access/audit';
 import { notFound } from '@/engine/config/kinds';
-import type { Key } from '@/engine/data/table';
 import type { Engine } from '@/engine/engine';
 import { SharelineError } from '@/engine/errors';
-import { loadPlan, type Plan, streamAt, workAmong } from '@/engine/plan/plan';
+import { loadPlan } from '@/engine/plan/plan';
 import type { Transaction } from '@/engine/store/database';
-import type { Run, RunStatus } from '@/engine/store/generated/client';
-import { addWork } from './checkpoint';
+import type { Prisma, Run, RunStatus } from '@/engine/store/generated/client';
 import { concludeRuns } from './conclude';
+import { requeueFailures } from './failures';
 import { logRun } from './log';
 import { unfinishedStatuses } from './status';
 import { wakeWorkers } from './wake';
 
 /** Queues a run of the share. One that has not read anything yet serves every request meanwhile. */
-export async function requestRun(engine: Engine, actor: Actor, shareName: string): Promise<number> {
+export async function requestRun(
+  engine: Engine,
+  actor: Actor,
+  shareName: string,
+  special?: { kind: 'compare'; options: Prisma.InputJsonObject },
+): Promise<number> {
   const runId = await engine.db.$transaction(async (tx) => {
-    const [share] = await tx.$queryRaw<{ id: string }[]>`
-      SELECT id FROM "Share" WHERE name = ${shareName} FOR NO KEY UPDATE`;
+    const [share] = await tx.$queryRaw<{ id: string; kind: string }[]>`
+      SELECT id, kind FROM "Share" WHERE name = ${shareName} FOR NO KEY UPDATE`;
     if (!share) notFound('share', shareName);
-    const waiting = await tx.run.findFirst({
-      where: {
-        shareId: share.id,
-        status: 'queued',
-        stopping: null,
-        tasks: { every: { work: null, leased: false } },
-        plan: null,
-      },
-    });
+    const waiting = special
+      ? null
+      : await tx.run.findFirst({
+          where: {
+            kind: share.kind,
+            shareId: share.id,
+            status: 'queued',
+            stopping: null,
+            tasks: { every: { work: null, leased: false } },
+            plan: null,
+          },
+        });
     const { id } =
       waiting ??
       (await tx.run.create({
-        data: { shareId: share.id, startedBy: actor.name, tasks: { create: {} } },
+        data: {
+          shareId: share.id,
+          kind: share.kind,
+          ...special,
+          startedBy: actor.name,
+          tasks: { create: {} },
+        },
       }));
     await recordAudit(tx, actor, 'run.started', shareName, `run ${id}`);
     return id;
@@ -101,32 +114,6 @@ async function requeue(tx: Transaction, run: Run): Promise<void> {
   }
   await tx.run.update({
     where: { id: runId },
-    data: { status: 'queued', error: null, finishedAt: null },
+    data: { status: 'queued', error: null, finishedAt: null, lastFailed: null },
   });
-}
-
-/** Failed records are read from the source again, so a retry never sends an outdated copy. */
-async function requeueFailures(tx: Transaction, runId: number, plan: Plan): Promise<number> {
-  const groups = await tx.$queryRaw<{ stream: number; keys: string[] }[]>`
-    WITH retried AS (DELETE FROM "FailedRecord" WHERE "runId" = ${runId} RETURNING stream, key)
-    SELECT stream, array_agg(key) AS keys FROM retried GROUP BY stream`;
-  await tx.$executeRaw`
-    UPDATE "RunTally" SET read = read - failed, failed = 0 WHERE "runId" = ${runId}`;
-  for (const group of groups) {
-    const keys = group.keys.map((key) => JSON.parse(key) as Key);
-    const { stream, values } = atSource(plan, group.stream, keys);
-    const columns = streamAt(plan, stream).table.key;
-    await addWork(tx, runId, workAmong(plan, { stream, action: 'retry' }, { columns, values }));
-  }
-  return groups.length;
-}
-
-/** A part of an attachment's content can only be read again with the whole attachment. */
-function atSource(plan: Plan, stream: number, keys: Key[]): { stream: number; values: Key[] } {
-  if (streamAt(plan, stream).kind !== 'attachment-content') return { stream, values: keys };
-  const attachments = new Set(keys.flatMap((key) => key.slice(0, 1)));
-  return {
-    stream: plan.streams.findIndex(({ kind }) => kind === 'attachments'),
-    values: [...attachments].map((id) => [id]),
-  };
 }

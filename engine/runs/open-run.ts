@@ -1,14 +1,17 @@
-import { shareConfig, withEnds } from '@/engine/config/stored';
+import { withEnds } from '@/engine/config/stored';
 import type { Engine } from '@/engine/engine';
 import { SharelineError } from '@/engine/errors';
-import { loadPlan } from '@/engine/plan/plan';
+import { loadPlan, type Plan } from '@/engine/plan/plan';
 
 export type OpenRun = Awaited<ReturnType<typeof openRun>>;
 
 /** A run with both of its ends connected, and its plan if it has one yet. */
 export async function openRun({ db, connectors }: Engine, runId: number) {
-  const [{ share }, plan] = await Promise.all([
-    db.run.findUniqueOrThrow({ where: { id: runId }, select: { share: { include: withEnds } } }),
+  const [{ share, kind, options }, plan] = await Promise.all([
+    db.run.findUniqueOrThrow({
+      where: { id: runId },
+      select: { kind: true, options: true, share: { include: withEnds } },
+    }),
     loadPlan(db, runId),
   ]);
   const from = connectors.get(share.source);
@@ -18,15 +21,15 @@ export async function openRun({ db, connectors }: Engine, runId: number) {
   }
   if (plan && (plan.sourceAddress !== from.address || plan.targetAddress !== to.address)) {
     throw new SharelineError('conflict', 'The source or target has moved since the run started.', {
-      remedy: 'Run the share again.',
+      remedy: 'Start a new run.',
     });
   }
-  return { runId, share, config: shareConfig(share), plan, from, to, target: to.target };
+  return { runId, kind, options, share, plan, from, to, target: to.target };
 }
 
-export type PlannedRun = Awaited<ReturnType<typeof openPlannedRun>>;
+export type PlannedRun<P extends Plan = Plan> = Omit<OpenRun, 'plan'> & { plan: P };
 
-export async function openPlannedRun(engine: Engine, runId: number) {
+export async function openPlannedRun(engine: Engine, runId: number): Promise<PlannedRun> {
   const { plan, ...run } = await openRun(engine, runId);
   if (!plan) throw new Error(`Run ${runId} has no plan.`);
   return { ...run, plan };

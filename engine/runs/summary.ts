@@ -8,6 +8,7 @@ export const withTallies = {
   share: {
     select: {
       name: true,
+      kind: true,
       demo: true,
       source: name,
       queue: { select: { name: true, paused: true, target: name } },
@@ -23,12 +24,17 @@ export type RunSummary = ReturnType<typeof summarizeRun>;
 
 /** The headline counts cover the share's own records. `tables` adds the related data. */
 export function summarizeRun(run: RunWithTallies) {
-  const tables = run.tallies.map(summarizeTally);
+  const withRole = (...roles: string[]) => run.tallies.filter(({ role }) => roles.includes(role));
+  const tables = withRole('records', 'related').map(summarizeTally);
+  const [confirmation] = withRole('confirmation');
+  const [purge] = withRole('purge');
   const own = tables.filter((table) => !table.related);
   const total = (count: (table: (typeof own)[number]) => number) =>
     own.reduce((sum, table) => sum + count(table), 0);
   return {
     id: run.id,
+    kind: run.kind,
+    shareKind: run.share.kind,
     share: run.share.name,
     demo: run.share.demo,
     source: run.share.source.name,
@@ -46,6 +52,16 @@ export function summarizeRun(run: RunWithTallies) {
     failed: total((table) => table.failed),
     hidden: total((table) => table.hidden),
     tables,
+    confirmation: confirmation
+      ? {
+          compared: Number(confirmation.read),
+          sentAgain: Number(confirmation.written),
+          failed: Number(confirmation.failed),
+        }
+      : null,
+    purge: purge
+      ? { deleted: Number(purge.written), kept: Number(purge.kept), failed: Number(purge.failed) }
+      : null,
     error: run.error,
     waitingFor: waitingFor(run),
     startedBy: run.startedBy,
@@ -59,7 +75,8 @@ function summarizeTally(tally: RunTally) {
   return {
     table: tally.table,
     targetTable: tally.targetTable,
-    related: tally.related,
+    related: tally.role === 'related',
+    relatedRows: Number(tally.relatedRows),
     expected: tally.expected === null ? null : Number(tally.expected),
     read: Number(tally.read),
     written: Number(tally.written),

@@ -6,6 +6,8 @@ export interface Outcome extends Partial<WriteResult> {
   stream: number;
   read?: number;
   hidden?: number;
+  relatedRows?: number;
+  kept?: number;
   hiddenFields?: string[];
 }
 
@@ -21,6 +23,8 @@ export async function recordOutcomes(tx: Transaction, runId: number, outcomes: O
         existing = existing + ${outcome.existing ?? 0},
         superseded = superseded + ${outcome.superseded ?? 0},
         failed = failed + ${failed.length},
+        "relatedRows" = "relatedRows" + ${outcome.relatedRows ?? 0},
+        kept = kept + ${outcome.kept ?? 0},
         hidden = hidden + ${outcome.hidden ?? 0},
         "hiddenFields" = ARRAY(
           SELECT DISTINCT unnest("hiddenFields" || ${outcome.hiddenFields ?? []}::text[]) ORDER BY 1)

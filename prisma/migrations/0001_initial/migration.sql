@@ -158,7 +158,11 @@ CREATE TABLE "Demo" (
 CREATE TABLE "Run" (
     "id" SERIAL NOT NULL,
     "shareId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL DEFAULT 'bulk',
+    "options" JSONB,
     "status" "RunStatus" NOT NULL DEFAULT 'queued',
+    "phase" INTEGER NOT NULL DEFAULT 0,
+    "lastFailed" INTEGER,
     "stopping" "RunStatus",
     "startedBy" TEXT NOT NULL,
     "claims" TEXT[] DEFAULT ARRAY[]::TEXT[],
@@ -205,7 +209,7 @@ CREATE TABLE "RunTally" (
     "table" TEXT NOT NULL,
     "targetTable" TEXT NOT NULL,
     "location" TEXT NOT NULL,
-    "related" BOOLEAN NOT NULL,
+    "role" TEXT NOT NULL,
     "expected" BIGINT,
     "read" BIGINT NOT NULL DEFAULT 0,
     "written" BIGINT NOT NULL DEFAULT 0,
@@ -214,6 +218,8 @@ CREATE TABLE "RunTally" (
     "superseded" BIGINT NOT NULL DEFAULT 0,
     "failed" BIGINT NOT NULL DEFAULT 0,
     "hidden" BIGINT NOT NULL DEFAULT 0,
+    "relatedRows" BIGINT NOT NULL DEFAULT 0,
+    "kept" BIGINT NOT NULL DEFAULT 0,
     "hiddenFields" TEXT[] DEFAULT ARRAY[]::TEXT[],
 
     CONSTRAINT "RunTally_pkey" PRIMARY KEY ("runId","stream")

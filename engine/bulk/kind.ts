@@ -1,0 +1,28 @@
+import { sendAttachments } from '@/engine/pipeline/attachments';
+import { copiesOf, relatedTo } from '@/engine/pipeline/related';
+import { readWork } from '@/engine/pipeline/read-work';
+import { streamAt } from '@/engine/plan/plan';
+import type { RunKind } from '@/engine/runs/kind';
+import { judge } from '@/engine/runs/verdict';
+import { begin, resume } from './begin';
+
+/** A bulk share copies each stream into a table of its own. */
+export const bulkRun: RunKind = {
+  begin,
+  resume,
+  judge,
+
+  read: ({ run, work, signal }) => readWork(run.from.source, run.plan, work, signal),
+
+  async forward(task, batch) {
+    const { run, work, outbox, signal } = task;
+    const stream = streamAt(run.plan, work.stream);
+    if (work.action === 'find') return outbox.follow(await copiesOf(run, work, batch, signal));
+    if (stream.kind === 'attachments') return sendAttachments(task, batch);
+    await outbox.send(work.stream, batch);
+    if (stream.leads && work.action === 'copy') outbox.follow(relatedTo(run.plan, batch));
+  },
+
+  write: (_, { plan, target }, stream, batch) =>
+    target.write(streamAt(plan, stream).target, batch, { insertOnly: plan.insertOnly }),
+};

@@ -1,0 +1,84 @@
+import type { Batch } from '@/engine/data/batch';
+import type { Shape } from '@/engine/data/bundle';
+import type { Key, KeyRange, Table } from '@/engine/data/table';
+import type { WriteResult } from './connector';
+
+/** What an archive says about itself, in the user's database. */
+export interface StoredArchive {
+  id: number;
+  name: string;
+  /** The address of the system that it was read from. */
+  source: string;
+  /** As of the latest run. */
+  table: Table;
+  /** The view of each record's latest version. */
+  view: string;
+}
+
+export interface StoredRun {
+  number: number;
+  startedAt: Date;
+  /** Null unless every selected record was stored and verified. */
+  completedAt: Date | null;
+  condition: string;
+  /** How many versions the run added. */
+  versions: number | null;
+}
+
+/** A bundle as it is stored. `hash` is the SHA-256 of `record` followed by `related`. */
+export interface Version {
+  key: Key;
+  record: string;
+  related: string;
+  hash: string;
+}
+
+export interface StoredVersion extends Version {
+  run: number;
+}
+
+export interface VersionQuery {
+  /** Later runs are ignored. */
+  asOfRun?: number;
+  /** In the store's own order. Bounds come from `split`, or are the key of a stored version. */
+  range?: KeyRange;
+  keys?: Key[];
+  /** Only versions that hold this text somewhere, whatever its case. */
+  containing?: string;
+}
+
+/** The tables in which a database keeps archives. Nothing here alters a completed run. */
+export interface ArchiveStore {
+  list(): Promise<StoredArchive[]>;
+  /** Creates the archive, and the store's tables, where they are missing. */
+  open(archive: Pick<StoredArchive, 'name' | 'source' | 'table'>): Promise<StoredArchive>;
+  /** Oldest first. */
+  runs(archive: number): Promise<StoredRun[]>;
+  beginRun(archive: number, condition: string): Promise<number>;
+  /** Marks the run completed, with a checksum over its versions. */
+  completeRun(archive: number, run: number): Promise<void>;
+  /** The completed runs, up to this one, whose versions no longer give their checksum. */
+  damagedRuns(archive: number, upTo: number): Promise<number[]>;
+
+  shapes(archive: number): Promise<Shape[]>;
+  addShapes(archive: number, shapes: Shape[]): Promise<void>;
+
+  /** Adds the versions that differ from their record's latest, commits, and reads them back. */
+  write(archive: number, run: number, versions: Version[]): Promise<WriteResult>;
+  /** Each record's latest version, in pages of bounded size. */
+  read(archive: number, query: VersionQuery, pageSize?: number): AsyncIterable<StoredVersion[]>;
+  /** Every version of one record, newest first. */
+  history(archive: number, key: Key): Promise<StoredVersion[]>;
+  /** How many records there are, and at most `parts` ranges of like size that cover them. */
+  split(
+    archive: number,
+    asOfRun: number | undefined,
+    parts: number,
+  ): Promise<{ total: number; ranges: KeyRange[] }>;
+
+  /** Takes rows of attachment, position and bytes. */
+  writeContent(archive: number, parts: Batch): Promise<WriteResult>;
+  /** The size of each of these attachments whose parts are in sequence and match their hashes. */
+  verifiedSizes(archive: number, attachments: string[]): Promise<Map<string, number>>;
+  readContent(archive: number, attachment: string): AsyncIterable<Buffer>;
+}

@@ -1,0 +1,19 @@
+import type { Page, Source } from '@/engine/connectors/connector';
+import { columnsNamed, type Plan, streamAt, type Work } from '@/engine/plan/plan';
+
+/** The pages of a task's part of its stream. */
+export function readWork(
+  source: Source,
+  plan: Plan,
+  work: Work,
+  signal: AbortSignal,
+): AsyncIterable<Page> {
+  const { action, range, among } = work;
+  const { table, condition, changed, links = [], target } = streamAt(plan, work.stream);
+  if (action !== 'find')
+    return source.read({ table, condition, range, among }, target.columns, { signal });
+
+  const columns = columnsNamed(table, [...table.key, ...links.map(({ column }) => column)]);
+  const wanted = among ? condition : (changed ?? condition);
+  return source.read({ table, condition: wanted, range, among }, columns, { signal });
+}

@@ -1,0 +1,41 @@
+import type { Page, WriteResult } from '@/engine/connectors/connector';
+import type { Batch } from '@/engine/data/batch';
+import type { Engine } from '@/engine/engine';
+import type { Outbox } from '@/engine/pipeline/outbox';
+import type { Plan, Work } from '@/engine/plan/plan';
+import type { RunTally } from '@/engine/store/generated/client';
+import type { OpenRun, PlannedRun } from './open-run';
+import type { Verdict } from './verdict';
+
+/** A new run, ready to be saved. */
+export interface Start<P extends Plan> {
+  plan: P;
+  work: Work[];
+  /** For each stream: where it writes, and how many records its source counts. */
+  tallies: { location: string; expected?: number }[];
+  log: string[];
+  /** For a run that a later one may build on. */
+  baseline?: { fingerprint: string; settledAt?: string };
+}
+
+export interface Task<P extends Plan> {
+  engine: Engine;
+  run: PlannedRun<P>;
+  work: Work;
+  outbox: Outbox;
+  signal: AbortSignal;
+}
+
+/** What sets one kind of run apart. Leases, checkpoints, queues and controls are common to all. */
+export interface RunKind<P extends Plan = Plan> {
+  /** Claims what the run writes to, and plans it. It may be called again after a setback. */
+  begin(engine: Engine, run: OpenRun, signal: AbortSignal): Promise<Start<P>>;
+  /** Claims again, and refuses if what the run has done so far no longer stands. */
+  resume(engine: Engine, run: PlannedRun<P>): Promise<void>;
+  read(task: Task<P>): AsyncIterable<Page>;
+  /** Takes a page as far as the queue. It may be repeated after a kill. */
+  forward(task: Task<P>, batch: Batch): Promise<void>;
+  /** Takes a batch from the queue into the target. */
+  write(engine: Engine, run: PlannedRun<P>, stream: number, batch: Batch): Promise<WriteResult>;
+  judge(plan: P, tallies: RunTally[]): Verdict;
+}
