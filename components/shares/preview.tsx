@@ -6,11 +6,13 @@ import { ApiError, type Input } from '@/api/client';
 import { withoutBlanks } from '@/components/api/form';
 import { remote, useApiQuery } from '@/components/api/hooks';
 import { explainFailure } from '@/components/conditions/explain-failure';
+import { useConditionWords } from '@/components/conditions/use-schema';
 import { useSettled } from '@/components/conditions/use-settled';
 import { plural } from '@/components/ui/format';
 import { ErrorNotice } from '@/components/ui/notice';
 import { RowsGrid } from '@/components/ui/rows-grid';
 import { Loading } from '@/components/ui/states';
+import { SharelineError } from '@/engine/errors';
 import { keylessAmongSeveral } from './save-shares';
 import { useShareForm } from './use-share-form';
 
@@ -38,11 +40,24 @@ function usePreview(table: string, rows: number) {
   const options = Object.fromEntries(previewed.map((name) => [name, values[name]]));
   const wanted = JSON.stringify(withoutBlanks({ ...options, name: values.source, table, rows }));
   const asked = useSettled(wanted);
-  const query = useApiQuery(route, JSON.parse(asked) as Input<typeof route>, {
+  const input = JSON.parse(asked) as Input<typeof route>;
+  // An unfinished condition is caught here, at no cost to the source.
+  const checked = useConditionWords(
+    { connection: input.name, table },
+    input.condition ?? '',
+    input.timeZone,
+  );
+  const judged = !checked.isPending && !checked.isPlaceholderData;
+  const query = useApiQuery(route, input, {
     ...remote,
     placeholderData: keepPreviousData,
+    enabled: judged && !checked.error,
   });
-  return { data: query.data, error: query.error, outdated: wanted !== asked || query.isFetching };
+  return {
+    data: query.data,
+    error: checked.error ?? query.error,
+    outdated: wanted !== asked || !judged || query.isFetching,
+  };
 }
 
 function Count({ data, error, outdated }: ReturnType<typeof usePreview>) {
@@ -74,14 +89,14 @@ export function RowsPreview({ table }: { table: string }) {
   const preview = usePreview(table, previewRows);
   const { data, error } = preview;
   const { key } = useShareForm().values;
-  const hasOwnPlace =
-    error instanceof ApiError && error.problems.some(({ path }) => path[0] === 'condition');
   const note = (text: string) => (
     <p className="rounded-lg border border-dashed p-4 text-center text-muted">{text}</p>
   );
 
   function body() {
-    if (hasOwnPlace) return note('The records appear once the condition is complete.');
+    // The condition's editor already shows what the browser's own check found.
+    if (error instanceof SharelineError)
+      return note('The records appear once the condition is complete.');
     if (lacksKey(error) && !key?.length) return note('The records appear once a key is named.');
     if (error) return <ErrorNotice error={error} />;
     if (!data?.sample) return <Loading />;
