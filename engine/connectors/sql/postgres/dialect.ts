@@ -1,6 +1,6 @@
 import { Batch } from '@/engine/data/batch';
 import type { Column } from '@/engine/data/table';
-import type { Dialect, Fetched } from '../dialect';
+import type { Dialect, Fetched } from '@/engine/connectors/sql/dialect';
 import { encodedRows, newline } from './copy-text';
 import type { Database } from './database';
 import { sqlState } from './errors';

@@ -1,7 +1,7 @@
 import type { Choice, Source } from '@/engine/connectors/connector';
 import type { Column, Table, TableSummary } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
-import { SqlSource } from '../source';
+import { SqlSource } from '@/engine/connectors/sql/source';
 import {
   enumLabelsQuery,
   fromRelation,

@@ -1,7 +1,12 @@
 import type { WriteOptions, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import type { Key, TableShape } from '@/engine/data/table';
-import { addResults, emptyResult, groupByPresentCells, screenRows } from '../rows';
+import {
+  addResults,
+  emptyResult,
+  groupByPresentCells,
+  screenRows,
+} from '@/engine/connectors/sql/rows';
 import { relationQuery, type Relation } from './catalog';
 import { copyFormat, encodeRows, toCanonical } from './copy-text';
 import type { Database } from './database';
