@@ -7,6 +7,7 @@ import { openServiceNow } from '@/engine/connectors/servicenow';
 import { everyRecord } from '@/engine/query/condition';
 import { checkQuery } from '@/engine/query/check';
 import { startSandbox } from '@/sandbox';
+import { readPages } from './connector-contract';
 
 /** A connector that is closed with the test. Connectors with one `connectionId` share limits. */
 export function connect(settings, connectionId = crypto.randomUUID()) {
@@ -47,8 +48,7 @@ export async function openInstance(options = {}, settings = {}) {
     const columns = fields.map(
       (field) => selection.table.columns.find(({ name }) => name === field) ?? field,
     );
-    const pages = [];
-    for await (const page of source.read(selection, columns, options)) pages.push(page);
+    const pages = await readPages(source, selection, columns, options);
     const rows = pages.flatMap(({ batch }) => batch.rows);
     const hidden = pages.reduce((sum, page) => sum + page.hidden, 0);
     return { pages, rows, ids: rows.map(([id]) => id), hidden };
