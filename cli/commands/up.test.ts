@@ -215,6 +215,12 @@ describe('a start that cannot work says why', () => {
     expect(await failure(args)).toContain(message);
   });
 
+  test('data whose key is missing', async () => {
+    const dataDir = newDataDir();
+    await (await up(dataDir, [], { env: { SHARELINE_KEY: 'ab'.repeat(32) } })).stop();
+    expect(await failure(['--data-dir', dataDir])).toContain(`${dataDir}/key, is missing.`);
+  });
+
   test('a database that does not exist, without showing its password', async () => {
     const url = Object.assign(new URL(process.env.TEST_DATABASE_URL), { pathname: '/absent' });
     url.password ||= 'not-to-be-shown';

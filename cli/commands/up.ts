@@ -4,7 +4,7 @@ import { isIPv6 } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type LocalServer, lockFile, serverFile, writePrivateFile } from '@/cli/data-dir';
-import { claimDataDir, keptSecret } from '@/cli/launcher/claim';
+import { claimDataDir, keptKey } from '@/cli/launcher/claim';
 import { prepareServers } from '@/cli/launcher/environment';
 import { connectTo, consolePort, loopback } from '@/cli/launcher/ports';
 import { startPostgres } from '@/cli/launcher/postgres';
@@ -87,7 +87,7 @@ async function startServers(stack: Stack, dataDir: string): Promise<Environment>
   if (REDIS_URL) console.log('Using the Redis at REDIS_URL');
   return readEnvironment({
     ...process.env,
-    SHARELINE_KEY: SHARELINE_KEY || keptSecret(path.join(dataDir, 'key')),
+    SHARELINE_KEY: SHARELINE_KEY || keptKey(dataDir),
     DATABASE_URL: DATABASE_URL || (await startPostgres(stack, dataDir)),
     REDIS_URL: REDIS_URL || (await startRedis(stack, dataDir)),
   });

@@ -63,3 +63,15 @@ export function keptSecret(file: string): string {
   if (!fs.existsSync(file)) writePrivateFile(file, `${randomBytes(32).toString('hex')}\n`);
   return fs.readFileSync(file, 'utf8').trim();
 }
+
+/** A new key beside an old database would leave its secrets unreadable, with no word of why. */
+export function keptKey(dataDir: string): string {
+  const file = path.join(dataDir, 'key');
+  if (!fs.existsSync(file) && fs.existsSync(path.join(dataDir, 'postgres/data'))) {
+    throw new SharelineError('not_found', `The key to the stored secrets, ${file}, is missing.`, {
+      remedy:
+        'Restore that file, or set SHARELINE_KEY. With a new key, every connection needs its secrets again.',
+    });
+  }
+  return keptSecret(file);
+}
