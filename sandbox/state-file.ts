@@ -12,16 +12,27 @@ interface Entry {
   content?: string;
 }
 
+const linesBetweenCompactions = 50_000;
+
 const toLine = (value: unknown) => `${JSON.stringify(value)}\n`;
 
 /**
  * Seeds an instance, replays the file's writes on it, and appends each new write to the file.
  * The first line holds the settings of the first start, which win over those of later ones.
  */
-export function openStateFile(
-  path: string,
-  fresh: StockSettings,
-): { instance: Instance; origin: StockSettings } {
+export function openStateFile(path: string, fresh: StockSettings) {
+  const { instance, origin } = loadAndCompact(path, fresh);
+  let appended = 0;
+  instance.onWrite = ({ table, id, written }, removed) => {
+    const content = instance.files.get(id)?.toString('base64');
+    const entry: Entry = { table: table.name, id, ...(!removed && { written, content }) };
+    appendFileSync(path, toLine(entry));
+    if (++appended % linesBetweenCompactions === 0) loadAndCompact(path, origin);
+  };
+  return { instance, origin };
+}
+
+function loadAndCompact(path: string, fresh: StockSettings) {
   // What follows the last line break is a write that a crash cut short.
   const [first, ...lines] = existsSync(path)
     ? readFileSync(path, 'utf8').split('\n').slice(0, -1)
@@ -37,12 +48,6 @@ export function openStateFile(
   const kept = [...latest.values()].filter((entry) => replay(instance, entry));
   writeFileSync(`${path}.new`, [origin, ...kept].map(toLine).join(''), { mode: 0o600 });
   renameSync(`${path}.new`, path);
-
-  instance.onWrite = ({ table, id, written }, removed) => {
-    const content = instance.files.get(id)?.toString('base64');
-    const entry: Entry = { table: table.name, id, ...(!removed && { written, content }) };
-    appendFileSync(path, toLine(entry));
-  };
   return { instance, origin };
 }
 
