@@ -35,11 +35,13 @@ export class ApiError extends Error {
   }
 }
 
+type Answer = Pick<Response, 'ok' | 'status' | 'json'>;
+
 export interface ClientOptions {
   /** Where Shareline is served. A page leaves this out, and signs in with its cookie. */
   url?: string;
   token?: string;
-  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  fetch?: (url: string, init: RequestInit) => Promise<Answer>;
 }
 
 interface CallOptions {
@@ -63,7 +65,7 @@ export function createClient({ url = '', token, fetch: send = fetch }: ClientOpt
 
   return async (key, ...[input, { signal } = {}]) => {
     const { method, path, body } = encode(key, { ...input });
-    let response: Response | undefined;
+    let response: Answer | undefined;
     let answer: unknown;
     try {
       response = await send(`${url.replace(/\/+$/, '')}/api${path}`, {

@@ -14,7 +14,7 @@ async function send(url: string, { method, headers, body, signal }: RequestInit)
     request(url, options, resolve).on('error', reject).end(body);
   });
   const status = response.statusCode ?? 0;
-  return { status, ok: status < 300, json: () => json(response) } as Response;
+  return { status, ok: status < 300, json: () => json(response) };
 }
 
 export function connect(server: { url: string; token?: string }): Call {
