@@ -101,6 +101,39 @@ CREATE TABLE "AuditEntry" (
 );
 
 -- CreateTable
+CREATE TABLE "ComparisonTally" (
+    "runId" INTEGER NOT NULL,
+    "stream" INTEGER NOT NULL,
+    "identical" BIGINT NOT NULL DEFAULT 0,
+    "missing" BIGINT NOT NULL DEFAULT 0,
+    "different" BIGINT NOT NULL DEFAULT 0,
+    "extra" BIGINT NOT NULL DEFAULT 0,
+    "covered" BIGINT NOT NULL DEFAULT 0,
+
+    CONSTRAINT "ComparisonTally_pkey" PRIMARY KEY ("runId","stream")
+);
+
+-- CreateTable
+CREATE TABLE "Difference" (
+    "id" SERIAL NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "content" BYTEA NOT NULL,
+
+    CONSTRAINT "Difference_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AbsentKeys" (
+    "id" SERIAL NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "stream" INTEGER NOT NULL,
+    "keys" BYTEA NOT NULL,
+
+    CONSTRAINT "AbsentKeys_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Connection" (
     "id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
@@ -226,6 +259,16 @@ CREATE TABLE "RunTally" (
 );
 
 -- CreateTable
+CREATE TABLE "ChildTally" (
+    "runId" INTEGER NOT NULL,
+    "child" INTEGER NOT NULL,
+    "sent" BIGINT NOT NULL,
+    "delivered" BIGINT NOT NULL,
+
+    CONSTRAINT "ChildTally_pkey" PRIMARY KEY ("runId","child")
+);
+
+-- CreateTable
 CREATE TABLE "RunReference" (
     "runId" INTEGER NOT NULL,
     "stream" INTEGER NOT NULL,
@@ -263,6 +306,8 @@ CREATE TABLE "StoredBatch" (
     "queueId" TEXT NOT NULL,
     "runId" INTEGER NOT NULL,
     "stream" INTEGER NOT NULL,
+    "child" INTEGER NOT NULL DEFAULT 0,
+    "children" INTEGER NOT NULL DEFAULT 1,
     "messages" INTEGER NOT NULL,
     "size" INTEGER NOT NULL,
     "encryption" TEXT NOT NULL,
@@ -317,6 +362,12 @@ CREATE UNIQUE INDEX "ApiToken_name_key" ON "ApiToken"("name");
 CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");
 
 -- CreateIndex
+CREATE INDEX "Difference_runId_kind_id_idx" ON "Difference"("runId", "kind", "id");
+
+-- CreateIndex
+CREATE INDEX "AbsentKeys_runId_stream_id_idx" ON "AbsentKeys"("runId", "stream", "id");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Connection_name_key" ON "Connection"("name");
 
 -- CreateIndex
@@ -362,6 +413,15 @@ ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId"
 ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "ComparisonTally" ADD CONSTRAINT "ComparisonTally_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Difference" ADD CONSTRAINT "Difference_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AbsentKeys" ADD CONSTRAINT "AbsentKeys_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Queue" ADD CONSTRAINT "Queue_targetId_fkey" FOREIGN KEY ("targetId") REFERENCES "Connection"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -381,6 +441,9 @@ ALTER TABLE "RunTask" ADD CONSTRAINT "RunTask_runId_fkey" FOREIGN KEY ("runId") 
 
 -- AddForeignKey
 ALTER TABLE "RunTally" ADD CONSTRAINT "RunTally_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ChildTally" ADD CONSTRAINT "ChildTally_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "RunReference" ADD CONSTRAINT "RunReference_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
