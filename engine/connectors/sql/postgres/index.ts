@@ -1,5 +1,6 @@
 import type { PostgresConnection } from '@/engine/config/connection';
 import type { Connector, ConnectorContext } from '@/engine/connectors/connector';
+import { PostgresArchiveStore } from './archive/store';
 import { testConnection } from './connection-test';
 import { Database } from './database';
 import { readSettings } from './settings';
@@ -16,6 +17,7 @@ export const openPostgres: Open = (config) => {
     address: database.settings.address,
     source,
     target: new PostgresTarget(database),
+    archives: new PostgresArchiveStore(database),
     test: () => testConnection(database, source),
     close: () => database.close(),
   };

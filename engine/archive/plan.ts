@@ -1,0 +1,27 @@
+import type { ArchiveStore } from '@/engine/connectors/archive-store';
+import type { Connector, Source } from '@/engine/connectors/connector';
+import type { Coverage } from '@/engine/connectors/purger';
+import { SharelineError } from '@/engine/errors';
+import type { Plan } from '@/engine/plan/plan';
+
+export interface ArchivePlan extends Plan {
+  archiveId: number;
+  /** The archive's own number for this run. */
+  runNumber: number;
+  coverage: Coverage;
+  purges: boolean;
+}
+
+export function storeOf({ archives, address }: Connector): ArchiveStore {
+  if (archives) return archives;
+  throw new SharelineError('unsupported', `${address} cannot hold archives.`, {
+    remedy: 'Choose a queue that leads to a database.',
+  });
+}
+
+/** What is going to be deleted must be read exactly as it is stored. */
+export function readerOf(from: Connector, purges: boolean): Source {
+  if (!purges) return from.source;
+  if (from.purger) return from.purger.source;
+  throw new SharelineError('unsupported', `Records cannot be purged from ${from.address}.`);
+}

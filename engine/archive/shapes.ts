@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import type { Batch } from '@/engine/data/batch';
+import type { Member, Role, Shape } from '@/engine/data/bundle';
+import type { Column, Table } from '@/engine/data/table';
+
+export function shapeOf(table: Table, role: Role, columns: Column[]): Shape {
+  const { name, bareName, ancestors, key } = table;
+  const held = new Set(columns.map((column) => column.name));
+  const others = table.columns.map((column) => column.name).filter((name) => !held.has(name));
+  const missing = role === 'cleared' ? [] : others;
+  // Labels are left out of the id, so that renaming one does not make every record look changed.
+  const types = columns.map((column) => [column.name, column.type, column.native?.type]);
+  const identity = JSON.stringify([name, role, key, types, missing]);
+  const id = createHash('sha256').update(identity).digest('hex').slice(0, 12);
+  return { id, role, name, bareName, ancestors, key, columns, missing };
+}
+
+/** A member has no absent cells: a row that lacks some gets a shape without those columns. */
+export function membersOf(table: Table, role: Role, depth: number, batch: Batch): Member[] {
+  const whole = shapeOf(table, role, batch.columns);
+  const partial = new Map<string, Shape>();
+  return batch.rows.map((row) => {
+    if (!row.includes(undefined)) return { shape: whole, depth, cells: row as Member['cells'] };
+    const pattern = row.map((cell) => Number(cell !== undefined)).join('');
+    const shape =
+      partial.get(pattern) ??
+      shapeOf(
+        table,
+        role,
+        batch.columns.filter((_, index) => row[index] !== undefined),
+      );
+    partial.set(pattern, shape);
+    return { shape, depth, cells: row.filter((cell) => cell !== undefined) };
+  });
+}

@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import type { Version } from '@/engine/connectors/archive-store';
+import { Batch } from '@/engine/data/batch';
+import type { Bundle, Member, Shape } from '@/engine/data/bundle';
+import type { Key, TableShape } from '@/engine/data/table';
+import { SharelineError } from '@/engine/errors';
+
+// A record is stored as [shape, cell…], and its related rows as [[shape, depth, cell…], …].
+// JSON escapes NUL and lone surrogates, so any database can hold any value.
+
+type Cells = Member['cells'];
+
+export function hashOf({ record, related }: Pick<Version, 'record' | 'related'>): string {
+  return createHash('sha256')
+    .update(record + related)
+    .digest('hex');
+}
+
+export function toVersion(bundle: Bundle): Version {
+  const record = JSON.stringify([bundle.record.shape.id, ...bundle.record.cells]);
+  const rows = bundle.related.map(({ shape, depth, cells }) => [shape.id, depth, ...cells]);
+  const related = JSON.stringify(rows);
+  return { key: bundle.key, record, related, hash: hashOf({ record, related }) };
+}
+
+/** Throws if the version is not what was written. */
+export function toBundle(version: Version, shapes: Shape[]): Bundle {
+  const damaged = () =>
+    new SharelineError('conflict', 'The archived record does not match its checksum.');
+  if (hashOf(version) !== version.hash) throw damaged();
+  const member = (id: string, depth: number, cells: Cells): Member => {
+    const shape = shapes.find((candidate) => candidate.id === id);
+    if (shape?.columns.length !== cells.length) throw damaged();
+    return { shape, depth, cells };
+  };
+  const [id, ...cells] = JSON.parse(version.record) as [string, ...Cells];
+  const related = JSON.parse(version.related) as [string, number, ...Cells][];
+  return {
+    key: version.key,
+    record: member(id, 0, cells),
+    related: related.map(([id, depth, ...cells]) => member(id, depth, cells)),
+  };
+}
+
+/** How versions travel through a queue: the record's key, then the version itself. */
+export function messageShape(name: string, key: string[]): TableShape {
+  const keyNames = key.map((_, index) => `key${index}`);
+  const columns = [...keyNames, 'record', 'related', 'hash'].map((name) => ({
+    name,
+    label: name,
+    type: 'text' as const,
+  }));
+  return { name, columns, key: keyNames, version: [] };
+}
+
+export function toMessages({ columns }: TableShape, versions: Version[]): Batch {
+  return new Batch(
+    columns,
+    versions.map(({ key, record, related, hash }) => [...key, record, related, hash]),
+  );
+}
+
+export function fromMessages(batch: Batch): Version[] {
+  return batch.rows.map((row) => {
+    const [record, related, hash] = row.slice(-3) as [string, string, string];
+    return { key: row.slice(0, -3) as Key, record, related, hash };
+  });
+}

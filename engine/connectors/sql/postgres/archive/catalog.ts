@@ -1,0 +1,183 @@
+import type { StoredArchive, StoredRun } from '@/engine/connectors/archive-store';
+import type { Database } from '@/engine/connectors/sql/postgres/database';
+import { sqlState } from '@/engine/connectors/sql/postgres/errors';
+import { literal, tableSql } from '@/engine/connectors/sql/postgres/names';
+import type { Session } from '@/engine/connectors/sql/postgres/session';
+import type { Shape } from '@/engine/data/bundle';
+import { SharelineError } from '@/engine/errors';
+import { archiveFormat, checksum, createTables, type Tables, tablesIn } from './tables';
+import { viewNameFor, viewQuery } from './view';
+
+/** A commit that is only in memory would let a purge delete the last copy. */
+export const durably = `SELECT set_config('synchronous_commit', 'on', true)
+  WHERE current_setting('synchronous_commit') = 'off'`;
+
+export const json = (value: unknown): string => literal(JSON.stringify(value));
+
+const exists = async (session: Session, name: string) =>
+  (await session.rows(`SELECT WHERE to_regclass(${literal(name)}) IS NOT NULL`)).length > 0;
+
+/** What archives say about themselves: their names, runs and shapes. */
+export class ArchiveCatalog {
+  protected readonly tables: Tables;
+
+  constructor(protected readonly database: Database) {
+    this.tables = tablesIn(database);
+  }
+
+  list(): Promise<StoredArchive[]> {
+    return this.database.transaction(async (session) =>
+      (await exists(session, this.tables.archive)) ? this.#select(session, 'true') : [],
+    );
+  }
+
+  open({
+    name,
+    source,
+    table,
+  }: Pick<StoredArchive, 'name' | 'source' | 'table'>): Promise<StoredArchive> {
+    const { tables } = this;
+    const named = `name = ${literal(name)}`;
+    return this.database.transaction(async (session) => {
+      await session.run(durably, `SELECT pg_advisory_xact_lock(hashtext('shareline_archive'))`);
+      if (!(await exists(session, tables.archive))) await this.#createTables(session);
+      const [before] = await this.#select(session, named);
+      const view = before?.view ?? (await this.#freeViewName(session, name));
+      await session.run(
+        `INSERT INTO ${tables.archive} (name, format, source, source_table, view)
+        VALUES (${literal(name)}, ${archiveFormat}, ${literal(source)}, ${json(table)}, ${literal(view)})
+        ON CONFLICT (name) DO UPDATE SET source = excluded.source, source_table = excluded.source_table`,
+      );
+      const [archive] = (await this.#select(session, named)) as [StoredArchive];
+      await this.#refreshView(session, archive);
+      return archive;
+    });
+  }
+
+  runs(archive: number): Promise<StoredRun[]> {
+    return this.database.rows(
+      `SELECT number, started_at AS "startedAt", completed_at AS "completedAt", condition,
+        split_part(checksum, ':', 1)::float8 AS versions
+      FROM ${this.tables.run} WHERE archive = ${archive} ORDER BY number`,
+    );
+  }
+
+  beginRun(archive: number, condition: string): Promise<number> {
+    return this.database.transaction(async (session) => {
+      const [run] = await session.rows<{ number: number }>(
+        durably,
+        // Waits for any write of the run before, which can then make no other.
+        `SELECT FROM ${this.tables.archive} WHERE id = ${archive} FOR UPDATE`,
+        `INSERT INTO ${this.tables.run} (archive, number, condition)
+        SELECT ${archive}, coalesce(max(number), 0) + 1, ${literal(condition)}
+        FROM ${this.tables.run} WHERE archive = ${archive} RETURNING number`,
+      );
+      return (run as { number: number }).number;
+    });
+  }
+
+  async completeRun(archive: number, run: number): Promise<void> {
+    const { tables } = this;
+    await this.database.transaction((session) =>
+      session.run(
+        durably,
+        `SELECT FROM ${tables.archive} WHERE id = ${archive} FOR UPDATE`,
+        `UPDATE ${tables.run} SET completed_at = now(),
+          checksum = (SELECT ${checksum} FROM ${tables.version} WHERE archive = ${archive} AND run = ${run})
+        WHERE archive = ${archive} AND number = ${run} AND completed_at IS NULL`,
+        // A record that an unfinished run stored is unchanged in this one, which relies on it.
+        `UPDATE ${tables.run} earlier SET checksum = (
+          SELECT ${checksum} FROM ${tables.version} WHERE archive = ${archive} AND run = earlier.number)
+        WHERE archive = ${archive} AND number < ${run} AND checksum IS NULL`,
+      ),
+    );
+  }
+
+  async damagedRuns(archive: number, upTo: number): Promise<number[]> {
+    const damaged = await this.database.rows<{ number: number }>(
+      `SELECT number FROM ${this.tables.run} recorded LEFT JOIN (
+        SELECT run AS number, ${checksum} AS checksum FROM ${this.tables.version}
+        WHERE archive = ${archive} GROUP BY run) actual USING (number)
+      WHERE archive = ${archive} AND number <= ${upTo}
+        AND recorded.checksum <> coalesce(actual.checksum, '0:0') ORDER BY number`,
+    );
+    return damaged.map(({ number }) => number);
+  }
+
+  async shapes(archive: number): Promise<Shape[]> {
+    const query = `SELECT definition FROM ${this.tables.shape} WHERE archive = ${archive} ORDER BY id`;
+    return (await this.database.rows<{ definition: Shape }>(query)).map((row) => row.definition);
+  }
+
+  async addShapes(archive: number, shapes: Shape[]): Promise<void> {
+    const rows = shapes
+      .toSorted((a, b) => a.id.localeCompare(b.id))
+      .map((shape) => {
+        const names = shape.columns.map(({ name }) => literal(name));
+        return `(${archive}, ${literal(shape.id)}, ARRAY[${names.join()}], ${json(shape)})`;
+      });
+    await this.database.transaction((session) =>
+      session.run(
+        durably,
+        `INSERT INTO ${this.tables.shape} VALUES ${rows.join()} ON CONFLICT DO NOTHING`,
+      ),
+    );
+  }
+
+  async #select(session: Session, where: string): Promise<StoredArchive[]> {
+    const found = await session.rows<StoredArchive & { format: number }>(
+      `SELECT id, name, source, source_table AS "table", view, format
+      FROM ${this.tables.archive} WHERE ${where} ORDER BY name`,
+    );
+    return found.map(({ format, ...archive }) => {
+      if (format === archiveFormat) return archive;
+      const message = `The archive ${archive.name} has format ${format}, which this Shareline cannot read.`;
+      throw new SharelineError('unsupported', message, { remedy: 'Upgrade Shareline.' });
+    });
+  }
+
+  async #createTables(session: Session): Promise<void> {
+    const [setting] = await session.rows<{ server_encoding: string }>('SHOW server_encoding');
+    if (setting?.server_encoding !== 'UTF8') {
+      throw new SharelineError(
+        'incompatible_target',
+        'An archive needs a database whose encoding is UTF8.',
+      );
+    }
+    await session.run(...createTables(this.tables));
+  }
+
+  async #freeViewName(session: Session, archiveName: string): Promise<string> {
+    for (let attempt = 1; ; attempt++) {
+      const name = viewNameFor(archiveName) + (attempt > 1 ? `_${attempt}` : '');
+      if (!(await exists(session, tableSql(this.database.parse(name))))) return name;
+    }
+  }
+
+  /** Keeps the columns that the view has, so that what users built on it stands, and adds new ones. */
+  async #refreshView(session: Session, { id, view, table }: StoredArchive): Promise<void> {
+    const name = tableSql(this.database.parse(view));
+    const present = await session.rows<{ name: string }>(
+      `SELECT attname AS name FROM pg_attribute
+      WHERE attrelid = to_regclass(${literal(name)}) AND attnum > 0 ORDER BY attnum`,
+    );
+    const columns = table.columns.filter((column) => !column.withheld);
+    const place = (column: { name: string }) => {
+      const index = present.findIndex(({ name }) => name === column.name);
+      return index < 0 ? present.length : index;
+    };
+    const query = viewQuery(
+      this.tables,
+      id,
+      columns.toSorted((a, b) => place(a) - place(b)),
+    );
+    await session.run('SAVEPOINT view');
+    try {
+      await session.run(`CREATE OR REPLACE VIEW ${name} AS ${query}`);
+    } catch (error) {
+      const columnWasDroppedOrRetyped = sqlState(error) === '42P16';
+      if (!columnWasDroppedOrRetyped) throw error;
+      await session.run('ROLLBACK TO view', `DROP VIEW ${name}`, `CREATE VIEW ${name} AS ${query}`);
+    }
+  }
+}
