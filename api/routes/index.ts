@@ -1,4 +1,5 @@
 import { accessRoutes } from './access';
+import { archiveRoutes } from './archives';
 import { browseRoutes } from './browse';
 import { configRoutes } from './config';
 import { connectionRoutes } from './connections';
@@ -6,6 +7,7 @@ import { demoRoutes } from './demo';
 import { healthRoutes } from './health';
 import { overviewRoutes } from './overview';
 import { queueRoutes } from './queues';
+import { restoreRoutes } from './restores';
 import { runRoutes } from './runs';
 import { shareRoutes } from './shares';
 
@@ -15,6 +17,8 @@ export const routes = {
   ...connectionRoutes,
   ...queueRoutes,
   ...shareRoutes,
+  ...archiveRoutes,
+  ...restoreRoutes,
   ...configRoutes,
   ...runRoutes,
   ...browseRoutes,

@@ -154,6 +154,7 @@ CREATE TABLE "Queue" (
     "name" TEXT NOT NULL,
     "targetId" TEXT NOT NULL,
     "encryption" TEXT NOT NULL,
+    "children" INTEGER,
     "paused" BOOLEAN NOT NULL DEFAULT false,
     "demo" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -173,6 +174,8 @@ CREATE TABLE "Share" (
     "demo" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updatedAt" TIMESTAMPTZ NOT NULL,
+    "archiveId" TEXT,
+    "archiveQueueId" TEXT,
 
     CONSTRAINT "Share_pkey" PRIMARY KEY ("id")
 );
@@ -185,6 +188,19 @@ CREATE TABLE "Demo" (
     "removedAt" TIMESTAMPTZ,
 
     CONSTRAINT "Demo_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PurgeRehearsal" (
+    "connectionId" TEXT NOT NULL,
+    "table" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "passed" BOOLEAN NOT NULL,
+    "steps" JSONB NOT NULL,
+    "by" TEXT NOT NULL,
+    "at" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "PurgeRehearsal_pkey" PRIMARY KEY ("connectionId","table")
 );
 
 -- CreateTable
@@ -429,6 +445,15 @@ ALTER TABLE "Share" ADD CONSTRAINT "Share_sourceId_fkey" FOREIGN KEY ("sourceId"
 
 -- AddForeignKey
 ALTER TABLE "Share" ADD CONSTRAINT "Share_queueId_fkey" FOREIGN KEY ("queueId") REFERENCES "Queue"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Share" ADD CONSTRAINT "Share_archiveId_fkey" FOREIGN KEY ("archiveId") REFERENCES "Share"("id") ON DELETE NO ACTION ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Share" ADD CONSTRAINT "Share_archiveQueueId_fkey" FOREIGN KEY ("archiveQueueId") REFERENCES "Queue"("id") ON DELETE NO ACTION ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PurgeRehearsal" ADD CONSTRAINT "PurgeRehearsal_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_shareId_fkey" FOREIGN KEY ("shareId") REFERENCES "Share"("id") ON DELETE CASCADE ON UPDATE CASCADE;
