@@ -106,6 +106,8 @@ export interface Hierarchy {
 export interface WriteOptions {
   /** Leave rows that the target already has as they are, and count them as `existing`. */
   insertOnly?: boolean;
+  /** Consents to the target's `losses`. Without it, a write that would have any is refused. */
+  acceptLosses?: boolean;
 }
 
 /** Accounts for every row of a batch exactly once. */
@@ -132,7 +134,14 @@ export interface Target {
    */
   write(shape: TableShape, batch: Batch, options?: WriteOptions): Promise<WriteResult>;
   /** On a target that keeps attachments as files: writes the one that `batch` describes. */
-  writeAttachment?(shape: TableShape, batch: Batch, path: string): Promise<WriteResult>;
+  writeAttachment?(
+    shape: TableShape,
+    batch: Batch,
+    path: string,
+    options?: WriteOptions,
+  ): Promise<WriteResult>;
   /** What writing to these tables would not keep as it was sent, in sentences. */
   losses?(tables: string[]): Promise<string[]>;
+  /** Whether `losses` include every row of this table, so that none should be sent. */
+  discards?(table: string): Promise<boolean>;
 }

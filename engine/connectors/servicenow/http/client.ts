@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { isLoopback } from '@/engine/config/addresses';
@@ -29,6 +30,13 @@ export interface CallOptions {
 export interface Exchange<Received, Result> {
   /** Asked for at each attempt. */
   path(): string;
+  method?: 'POST' | 'PATCH' | 'DELETE';
+  /** Asked for at each attempt. JSON unless `contentType` says otherwise. */
+  body?(): string | Readable;
+  contentType?: string;
+  contentLength?: number;
+  /** Not repeated once the instance may have carried it out: the caller gets the `Trouble`. */
+  once?: boolean;
   accept?: string;
   /** Takes in the response while the request still holds its slot. */
   receive(response: Dispatcher.ResponseData): Promise<Received>;
@@ -69,6 +77,7 @@ export class Client {
         this.#closing.signal.throwIfAborted();
         if (!(error instanceof Trouble)) throw error;
         log.debug({ instance: this.url.host, trouble: error.message }, 'A request failed');
+        if (exchange.once && error.mayHaveRun) throw error;
         if (error.kind === 'oversized' && exchange.shrink?.()) continue;
 
         const now = Date.now();
@@ -105,7 +114,7 @@ export class Client {
     const release = await this.slots.acquire(!bulk, signal);
     const startedAt = performance.now();
     try {
-      const received = await this.#get(exchange, options)
+      const received = await this.#call(exchange, options)
         .then((response) => exchange.receive(response))
         .finally(release);
       return exchange.interpret(received, performance.now() - startedAt);
@@ -115,15 +124,25 @@ export class Client {
     }
   }
 
-  #get(
+  #call(
     exchange: Exchange<unknown, unknown>,
     { signal, anonymous }: CallOptions,
   ): Promise<Dispatcher.ResponseData> {
-    const { accept = 'application/json' } = exchange;
+    const { accept = 'application/json', contentType = 'application/json' } = exchange;
     const compress = accept === 'application/json' && !isLoopback(this.url);
     const send = (credentials = {}) => {
-      const headers = { ...credentials, accept, 'accept-encoding': compress ? 'gzip' : 'identity' };
-      return this.#request({ method: 'GET', path: exchange.path(), headers, signal });
+      const body = exchange.body?.();
+      const headers = {
+        ...credentials,
+        accept,
+        'accept-encoding': compress ? 'gzip' : 'identity',
+        ...(body !== undefined && {
+          'content-type': contentType,
+          'content-length': exchange.contentLength?.toString(),
+        }),
+      };
+      const { method = 'GET' } = exchange;
+      return this.#request({ method, path: exchange.path(), headers, body, signal });
     };
     return anonymous ? send() : this.signIn.authorize(send);
   }

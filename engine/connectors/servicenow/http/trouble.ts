@@ -18,6 +18,11 @@ export class Trouble extends SharelineError {
   ) {
     super(code, message, details);
   }
+
+  /** A request that timed out or broke off may have been committed all the same. */
+  get mayHaveRun(): boolean {
+    return this.kind === 'glitch' || this.kind === 'oversized';
+  }
 }
 
 const CHECK_HEALTH = 'If this lasts, check the health of the instance and of any proxy before it.';
