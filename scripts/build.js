@@ -19,6 +19,7 @@ const folders = [
   'cli',
   'components',
   'engine',
+  'instance-kit',
   'prisma',
   'sandbox',
   'scripts',
@@ -37,7 +38,7 @@ function hashInputs() {
   const hash = createHash('sha256');
   const files = folders
     .flatMap(filesIn)
-    .filter((file) => !/\.test\.tsx?$|^engine\/store\/generated/.test(file))
+    .filter((file) => !/\.test\.tsx?$|\/generated\//.test(file))
     .concat(readdirSync('.').filter((name) => settings.test(name)));
   for (const file of files.sort()) hash.update(`${file}\0`).update(readFileSync(file));
   return hash.digest('hex');
@@ -88,7 +89,7 @@ function collectLicences() {
 }
 
 const inputs = hashInputs();
-const built = [stampFile, 'engine/store/generated'].every(existsSync);
+const built = [stampFile, 'engine/store/generated', 'instance-kit/generated'].every(existsSync);
 if (!built || readFileSync(stampFile, 'utf8') !== inputs) {
   console.error('Building Shareline');
   rmSync('dist', { recursive: true, force: true });

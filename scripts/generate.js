@@ -1,4 +1,5 @@
 import './dependencies.js';
+import './generate-kit.js';
 import { step } from './step.js';
 
 step('node_modules/.bin/prisma', ['generate', '--schema', 'prisma/schema', '--no-hints'], {

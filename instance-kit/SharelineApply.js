@@ -1,0 +1,88 @@
+/** Inserts and updates rows as they are given: no stamp, rule, engine, audit row or mail. */
+var SharelineApply = (function () {
+  function differing(record, values, types) {
+    return Object.keys(values).filter(function (name) {
+      return SharelineValues.read(record, name, types[name]) !== values[name];
+    });
+  }
+
+  function assign(record, names, values) {
+    names.forEach(function (name) {
+      if (name !== 'sys_id') SharelineValues.write(record, name, values[name]);
+    });
+  }
+
+  function failed(cause) {
+    return { outcome: 'failed', cause: cause };
+  }
+
+  /** Why these values may not go into this row, which is null if it is new. */
+  function objection(table, record, values) {
+    var types = SharelineTables.fields(table);
+    var unknown = Object.keys(values).filter(function (name) {
+      return !SharelineValues.isCarried(types[name]);
+    });
+    if (unknown.length > 0)
+      return table + ' has no field that can take ' + unknown.join(', ') + '.';
+    if (!values.sys_id) return 'The row has no sys_id.';
+    if (record && !SharelineTables.servesRow(record)) {
+      return 'Its sys_id belongs to a row that the kit does not serve.';
+    }
+    var ownClass = record ? String(record.getRecordClassName()) : table;
+    if (values.sys_class_name && values.sys_class_name !== ownClass) {
+      return (
+        'It is of class ' + values.sys_class_name + ', but here it would be of ' + ownClass + '.'
+      );
+    }
+    var owner = SharelineTables.ownerFields(table);
+    if (owner && !SharelineTables.servesRecord(values[owner.table], values[owner.id])) {
+      return 'The record that it belongs to is missing, or in a table that the kit does not serve.';
+    }
+    return null;
+  }
+
+  /** Writes one row, and reads it back. */
+  function row(table, values, insertOnly) {
+    var types = SharelineTables.fields(table);
+    var record = SharelineTables.find(table, values.sys_id);
+    var cause = objection(table, record, values);
+    if (cause) return failed(cause);
+    if (record && insertOnly) return { outcome: 'existing' };
+    if (record && differing(record, values, types).length === 0) return { outcome: 'unchanged' };
+
+    if (!record) {
+      var fresh = SharelineTables.open(table);
+      fresh.initialize();
+      fresh.setNewGuidValue(values.sys_id);
+      assign(fresh, Object.keys(values), values);
+      record = fresh.insert() && SharelineTables.find(table, values.sys_id);
+      if (!record) return failed('The instance refused the insert: ' + fresh.getLastErrorMessage());
+    }
+    // This also follows an insert, which fills empty fields with their defaults.
+    var changes = differing(record, values, types);
+    if (changes.length === 0) return { outcome: 'written' };
+    assign(record, changes, values);
+    record.update();
+
+    var stored = {};
+    record = SharelineTables.find(table, values.sys_id);
+    differing(record, values, types).forEach(function (name) {
+      stored[name] = SharelineValues.read(record, name, types[name]);
+    });
+    return Object.keys(stored).length
+      ? { outcome: 'altered', stored: stored }
+      : { outcome: 'written' };
+  }
+
+  function rows(request) {
+    var table = String(request.pathParams.table);
+    SharelineTables.checkServed(table);
+    var body = SharelineKit.bodyOf(request);
+    return body.rows.map(function (values) {
+      if (table === 'sys_attachment') return failed('An attachment must come with its content.');
+      return row(table, values, body.insertOnly);
+    });
+  }
+
+  return { objection: objection, failed: failed, row: row, rows: rows };
+})();
