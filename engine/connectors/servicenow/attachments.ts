@@ -5,12 +5,15 @@ import type { Client } from './http/client';
 import { notData, readAnswer, refusal } from './http/responses';
 import { glitch } from './http/trouble';
 
+export const ATTACHMENT_API = '/api/now/attachment';
+
 /** A broken transfer starts again from the first byte, as instances serve no ranges. */
 export function downloadAttachment(
   client: Client,
   id: string,
   path: string,
   signal?: AbortSignal,
+  api = ATTACHMENT_API,
 ): Promise<void> {
   const subject = `attachment ${id}`;
   const receive = async (response: Dispatcher.ResponseData) => {
@@ -31,7 +34,7 @@ export function downloadAttachment(
   };
   return client.send(
     {
-      path: () => `/api/now/attachment/${encodeURIComponent(id)}/file`,
+      path: () => `${api}/${encodeURIComponent(id)}/file`,
       accept: '*/*',
       receive,
       interpret: () => client.slots.noteGoodAnswer(),

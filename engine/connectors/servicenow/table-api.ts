@@ -7,6 +7,8 @@ import { glitch, oversized } from './http/trouble';
 import { MAX_PAGE_BYTES, PageSize } from './load/page-size';
 import { decodeRows, fieldOf, needsDisplayValues, type WireRecord } from './values';
 
+export const TABLE_API = '/api/now/table';
+
 /** Instances and their load balancers refuse request lines from about 8,192 bytes. */
 const MAX_PATH_LENGTH = 7900;
 /** Kept for the table's name and the other parameters. */
@@ -66,14 +68,14 @@ export function conditionTooLong(table: string): SharelineError {
 }
 
 function pathTo(
-  api: 'table' | 'stats',
+  api: string,
   table: string,
   parameters: Record<string, string | number | boolean | undefined>,
 ): string {
   const pairs = Object.entries(parameters)
     .filter(([, value]) => value)
     .map(([name, value]) => `sysparm_${name}=${encode(String(value))}`);
-  const path = `/api/now/${api}/${encodeURIComponent(table)}?${pairs.join('&')}`;
+  const path = `${api}/${encodeURIComponent(table)}?${pairs.join('&')}`;
   if (path.length > MAX_PATH_LENGTH) throw conditionTooLong(table);
   return path;
 }
@@ -91,7 +93,11 @@ function recordsOf<Item = WireRecord>(answer: Answer, table: string): Item[] {
 export class TableApi {
   readonly #pageSizes = new Map<string, PageSize>();
 
-  constructor(private readonly client: Client) {}
+  /** `listPath` is any endpoint that lists records as the Table API does. */
+  constructor(
+    private readonly client: Client,
+    private readonly listPath = TABLE_API,
+  ) {}
 
   /** One page, of a size that adapts to the table and the instance. */
   list(listing: Listing, options?: CallOptions): Promise<Listed> {
@@ -103,7 +109,7 @@ export class TableApi {
       {
         path: () => {
           limit = Math.max(1, Math.min(pageSize.rows, maxRows));
-          return pathTo('table', table, {
+          return pathTo(this.listPath, table, {
             query,
             fields: roomLeft(query, columns) >= 0 && fieldList(columns),
             limit,
@@ -134,7 +140,12 @@ export class TableApi {
 
   /** The distinct values of `fields`, hidden rows included. */
   groups(table: string, query: string, fields: string[], having?: string): Promise<Group[]> {
-    const path = pathTo('stats', table, { query, count: true, group_by: fields.join(','), having });
+    const path = pathTo('/api/now/stats', table, {
+      query,
+      count: true,
+      group_by: fields.join(','),
+      having,
+    });
     return this.#get(path, (answer) =>
       recordsOf<WireGroup>(answer, table).map(({ stats, groupby_fields }) => ({
         values: fields.map((name) => groupby_fields.find((by) => by.field === name)?.value ?? ''),
@@ -145,7 +156,7 @@ export class TableApi {
 
   /** Every field that the first few readable records have. */
   fieldsSeenIn(table: string): Promise<string[]> {
-    const path = pathTo('table', table, {
+    const path = pathTo(TABLE_API, table, {
       limit: 20,
       no_count: true,
       exclude_reference_link: true,
@@ -156,7 +167,7 @@ export class TableApi {
   /** The instance's own clock. A refusal by the API tells it too, so it takes no rights. */
   now(options?: CallOptions): Promise<Date> {
     const table = 'sys_db_object';
-    const path = pathTo('table', table, { fields: 'sys_id', limit: 1, no_count: true });
+    const path = pathTo(TABLE_API, table, { fields: 'sys_id', limit: 1, no_count: true });
     const interpret = (answer: Answer) => {
       if (!isDeniedByInstance(answer)) recordsOf(answer, table);
       const time = Date.parse(answer.headers.date ?? '');

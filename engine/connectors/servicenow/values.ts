@@ -121,3 +121,23 @@ export function decodeRows(records: WireRecord[], columns: Column[]): Row[] {
     return row;
   });
 }
+
+/** The inverse of `decodeRows`, for one cell. A value that does not fit its type passes as it is. */
+export function encodeCell({ type }: Column, cell: string | null): string {
+  if (cell === null) return '';
+  if (type === 'time' && /^\d\d:/.test(cell)) return `1970-01-01 ${cell}`;
+  if (type !== 'duration' || !/^-?\d{1,11}$/.test(cell)) return cell;
+  return new Date(Number(cell) * 1000).toISOString().slice(0, 19).replace('T', ' ');
+}
+
+/** The fields that a row sets. An amount as it was entered takes the place of the converted one. */
+export function encodeRow(columns: Column[], row: Row): Record<string, string> {
+  const fields: Record<string, string> = {};
+  columns.forEach((column, index) => {
+    const cell = row[index];
+    if (cell === undefined || column.withheld) return;
+    if (!column.displayOf) fields[column.name] ??= encodeCell(column, cell);
+    else if (cell && isCurrencyCompanion(column)) fields[column.displayOf] = cell;
+  });
+  return fields;
+}
