@@ -20,7 +20,7 @@ const task: JobKind['perform'] = (engine, id, shutdown) =>
 export const jobKinds = {
   starts: { concurrency: 4, perform: task },
   transfers: { concurrency: 8, perform: task },
-  deliveries: { concurrency: 2, perform: drainQueue },
+  deliveries: { concurrency: 4, perform: drainQueue },
 } satisfies Record<string, JobKind>;
 
 export type JobKindName = keyof typeof jobKinds;

@@ -4,7 +4,7 @@ import { nameSchema } from '@/engine/config/common';
 import { cloneShare, createShares, saveShare } from '@/engine/config/forms';
 import { removeShare } from '@/engine/config/remove';
 import { shareFormSchema } from '@/engine/config/share';
-import { shareView, shareViews } from '@/engine/config/views';
+import { shareView, shareViews } from '@/engine/config/share-views';
 
 export const shareRoutes = {
   'GET /shares': route({

@@ -14,7 +14,7 @@ import { hasRole } from '@/engine/access/actor';
 export function Checklist(counts: Output<'GET /overview'>['checklist']) {
   const actor = useActor();
   const known = useApiQuery('GET /connections', {}).data;
-  const hasTarget = known?.some(({ writable, demo }) => writable && !demo);
+  const hasTarget = known?.some(({ type, demo }) => type !== 'servicenow' && !demo);
   const { connections, shares, completedShares } = counts;
   if (completedShares > 0 || !hasRole(actor, 'operator')) return null;
   const addConnection = {

@@ -108,8 +108,10 @@ export function NewShare() {
             );
           }
           // Where there is only one to choose from, it is chosen already.
-          const [source, target] = [false, true].map((writable) => {
-            const candidates = connections.filter((connection) => connection.writable === writable);
+          const [source, target] = [true, false].map((isInstance) => {
+            const candidates = connections.filter(
+              ({ type }) => (type === 'servicenow') === isInstance,
+            );
             return candidates.length === 1 ? candidates[0] : undefined;
           });
           const initial = {

@@ -13,17 +13,15 @@ export function TargetSection({ several }: { several: boolean }) {
   const queuesTo = (target: string) =>
     connections.find(({ name }) => name === target)?.queues ?? [];
   const queues = queuesTo(values.target);
-  const targets = connections
-    .filter(({ writable }) => writable)
-    .map(({ name, queues }) => {
-      const disabled = queues.length === 0 && !mayMakeQueue;
-      return {
-        value: name,
-        label: name,
-        disabled,
-        hint: disabled ? 'An admin must give it a queue' : undefined,
-      };
-    });
+  const targets = connections.map(({ name, queues }) => {
+    const disabled = queues.length === 0 && !mayMakeQueue;
+    return {
+      value: name,
+      label: name,
+      disabled,
+      hint: disabled ? 'An admin must give it a queue' : undefined,
+    };
+  });
   const keepsNames = values.childTables !== 'table-only';
 
   return (

@@ -2,16 +2,14 @@ import type { Actor } from '@/engine/access/actor';
 import { recordAudit } from '@/engine/access/audit';
 import type { Engine } from '@/engine/engine';
 import type { Problem } from '@/engine/errors';
-import type { Transaction } from '@/engine/store/database';
-import { Prisma } from '@/engine/store/generated/client';
-import type { Vault } from '@/engine/store/vault';
-import { type Change, type Changes, type Edits, isReal, workOutChanges } from './changes';
-import { splitSecrets } from './credentials';
+import { type Change, type Changes, isReal, workOutChanges } from './changes';
+import type { Edits } from './edits';
 import type { Kind } from './kinds';
 import { checkLive } from './live-checks';
 import { refusal } from './problems';
 import { parseConfig } from './sections';
 import { lockConfiguration, readSnapshot } from './snapshot';
+import { writeChanges } from './write';
 
 interface ApplyOptions {
   /** Does all the same work, then rolls it back. */
@@ -33,18 +31,16 @@ export async function applyConfig(
   input: unknown,
   options: ApplyOptions = {},
 ): Promise<Applied> {
-  const { connections, queues, shares } = parseConfig(input);
-  const inSection = <Config>(section: string, configs: Config[]) =>
-    configs.map((config, index) => ({ config, path: [section, index] }));
-  const edits = {
-    connections: inSection('connections', connections),
-    queues: inSection('queues', queues),
-    shares: inSection('shares', shares),
-  };
+  const edits: Edits = Object.fromEntries(
+    Object.entries(parseConfig(input)).map(([section, configs]) => [
+      section,
+      configs.map((config, index) => ({ config, path: [section, index] })),
+    ]),
+  );
   return applyEdits(engine, actor, edits, options);
 }
 
-/** The one way that connections, queues and shares are saved: all of the edits, or none. */
+/** The one way that configuration is saved: all of the edits, or none. */
 export async function applyEdits(
   engine: Engine,
   actor: Actor,
@@ -64,7 +60,7 @@ export async function applyEdits(
     refuseFaults(changes);
 
     await tx.$executeRaw`SAVEPOINT untouched`;
-    await write(tx, vault, changes, demo);
+    await writeChanges(tx, vault, changes, demo);
     for (const change of all(changes).filter(isReal)) {
       await recordAudit(
         tx,
@@ -83,8 +79,8 @@ export async function applyEdits(
   });
 }
 
-function all({ connections, queues, shares }: Changes): Change<{ name: string }>[] {
-  return [...connections, ...queues, ...shares];
+function all(changes: Changes): Change<{ name: string }>[] {
+  return Object.values(changes).flat();
 }
 
 function refuseFaults(changes: Changes): void {
@@ -105,31 +101,4 @@ function auditDetail({ current, changedFields }: Change<{ name: string }>): stri
     field === 'name' ? `name (was "${current.config.name}")` : field,
   );
   return `changed ${named.join(', ')}`;
-}
-
-async function write(tx: Transaction, vault: Vault, changes: Changes, demo: boolean) {
-  const named = (name: string) => ({ connect: { name } });
-
-  for (const { config, current, changedFields } of changes.connections.filter(isReal)) {
-    const { secrets, rest } = splitSecrets(config);
-    const { name, type, ...settings } = rest;
-    const sealed = vault.seal('secrets', Buffer.from(JSON.stringify(secrets)));
-    const data = { name, type, settings, secrets: sealed };
-    // A test says nothing about settings that it did not try.
-    const lastTest = changedFields.join() === 'name' ? undefined : Prisma.DbNull;
-    if (current)
-      await tx.connection.update({ where: { id: current.id }, data: { ...data, lastTest } });
-    else await tx.connection.create({ data: { ...data, demo } });
-  }
-  for (const { config, current } of changes.queues.filter(isReal)) {
-    const data = { ...config, target: named(config.target) };
-    if (current) await tx.queue.update({ where: { id: current.id }, data });
-    else await tx.queue.create({ data: { ...data, demo } });
-  }
-  for (const { config, current } of changes.shares.filter(isReal)) {
-    const { name, kind, source, queue, ...settings } = config;
-    const data = { name, kind, source: named(source), queue: named(queue), settings };
-    if (current) await tx.share.update({ where: { id: current.id }, data });
-    else await tx.share.create({ data: { ...data, demo } });
-  }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { identifierSchema } from './common';
-import { shareSchema } from './share';
+import { queueOrTarget, shareSchema } from './share';
 
 /** An archive has every field of each record, so it takes no options that leave any out. */
 export const archiveSchema = shareSchema
@@ -30,3 +30,7 @@ export const archiveSchema = shareSchema
   });
 
 export type ArchiveConfig = z.output<typeof archiveSchema>;
+
+export const archiveFormSchema = archiveSchema.extend(queueOrTarget);
+
+export type ArchiveForm = z.output<typeof archiveFormSchema>;

@@ -71,7 +71,7 @@ export const secretFields = {
   postgres: ['url'],
 } as const;
 
-/** Whether a queue can deliver to a connection of this type. */
-export function isWritable({ type }: { type: string }): boolean {
+/** Whether a connection of this type is a database that can keep archives. */
+export function holdsArchives({ type }: { type: string }): boolean {
   return type === 'postgres';
 }

@@ -87,7 +87,7 @@ describe('stored secrets', () => {
 test('a secret is never returned, exported, audited or stored in the clear', async () => {
   const { call, stored } = await createConfiguredApi(shop);
   const saved = await call('POST /connections', prod());
-  expect(saved).toMatchObject({ secretsSet: ['password'], writable: false, warnings: [] });
+  expect(saved).toMatchObject({ secretsSet: ['password'], holdsArchives: false, warnings: [] });
   const seen = [
     saved,
     await call('GET /connections'),
@@ -118,16 +118,13 @@ test('a wrong password is refused, on a new connection and on an edit', async ()
   expect(await stored()).toEqual(before);
 });
 
-test('an instance cannot be a target, and a connection keeps its type', async () => {
+test('a connection keeps its type', async () => {
   const { call, apply } = await createConfiguredApi(shop);
   await call('POST /connections', prod());
   const error = await refused(
     apply({ connections: [prod({ name: 'shop' })], queues: [{ name: 'back', target: 'prod' }] }),
   );
-  expect(error.problems.map(({ path }) => path.join('.'))).toEqual([
-    'connections.0.type',
-    'queues.0.target',
-  ]);
+  expect(error.problems.map(({ path }) => path.join('.'))).toEqual(['connections.0.type']);
 });
 
 test('a test of a saved connection is kept until its settings change', async () => {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import type { Engine } from '@/engine/engine';
+import { archiveSchema } from './archive';
 import {
   type ConnectionConfig,
   postgresConnectionSchema,
@@ -10,6 +11,7 @@ import {
 import { splitSecrets } from './credentials';
 import { escapeVariables } from './file-variables';
 import { queueSchema } from './queue';
+import { restoreSchema } from './restore';
 import { shareSchema } from './share';
 import { readSnapshot, type Saved } from './snapshot';
 
@@ -43,19 +45,27 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
     };
   }
 
-  const shares = exported(snapshot.shares, []);
-  const queues = exported(
-    snapshot.queues,
-    shares.map(({ queue }) => queue),
+  const restores = exported(snapshot.restores, []);
+  const archives = exported(
+    snapshot.archives,
+    restores.map(({ archive }) => archive),
   );
+  const shares = exported(snapshot.shares, []);
+  const readers = [...shares, ...archives];
+  const queues = exported(snapshot.queues, [
+    ...[...readers, ...restores].map(({ queue }) => queue),
+    ...restores.map(({ ends }) => ends.queue),
+  ]);
   const connections = exported(snapshot.connections, [
-    ...shares.map(({ source }) => source),
+    ...readers.map(({ source }) => source),
     ...queues.map(({ target }) => target),
   ]);
   const sections = {
     connections: connections.map(withReferences),
     queues: queues.map((queue) => written(queueSchema, queue)),
     shares: shares.map((share) => written(shareSchema, share)),
+    archives: archives.map((archive) => written(archiveSchema, archive)),
+    restores: restores.map((restore) => written(restoreSchema, restore)),
   };
   const note = snapshot.connections.some(({ demo }) => demo) ? demoNote : '';
   return (
@@ -65,7 +75,7 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
 
 function exported<Config extends { name: string }>(
   items: Saved<Config>[],
-  used: string[],
+  used: (string | undefined)[],
 ): Config[] {
   return items
     .filter(({ demo, config }) => !demo || used.includes(config.name))
@@ -83,6 +93,7 @@ function variableName(connection: string, field: string): string {
 function written({ shape }: { shape: z.ZodRawShape }, config: object) {
   const settings = Object.entries(config).filter(([field, value]) => {
     const schema = shape[field];
+    if (!schema) return false;
     return !(schema instanceof z.ZodDefault && isDeepStrictEqual(value, schema.parse(undefined)));
   });
   return Object.fromEntries(settings.map(([field, value]) => [field, escaped(value)]));

@@ -83,7 +83,7 @@ describe('a mistake gets its place and cause', () => {
     ['shares: []\n---\nqueues: []', /^2:1 A second document/],
     ['shares:\n  name: s', /^1:1 "shares" must be a list/],
     ['share:\n  - name: s', /^1:1 "share" is not a setting here. Did you mean shares\?/],
-    ['archives:\n  - name: a', /^1:1 "archives" is not supported in this version/],
+    ['datasets:\n  - name: a', /^1:1 "datasets" is not supported in this version/],
     [
       'connections:\n  - { name: a, type: mysql }',
       /^2:16 "mysql" is not supported.* servicenow or postgres/,

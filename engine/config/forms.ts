@@ -1,13 +1,15 @@
-import { type Actor, requireRole } from '@/engine/access/actor';
+import type { Actor } from '@/engine/access/actor';
 import type { Engine } from '@/engine/engine';
-import type { Database } from '@/engine/store/database';
 import { applyEdits } from './apply';
-import type { Edit, Edits } from './changes';
-import { type ConnectionConfig, isWritable } from './connection';
-import { refusal } from './problems';
-import { type QueueConfig, queueSchema } from './queue';
-import type { ShareConfig, ShareForm } from './share';
-import { connectionView, queueView, shareView, shareViews } from './views';
+import type { ArchiveForm } from './archive';
+import type { ConnectionConfig } from './connection';
+import type { Edit } from './edits';
+import { unusedName } from './names';
+import type { QueueConfig } from './queue';
+import { type RestoreConfig, restoreSchema } from './restore';
+import type { ShareForm } from './share';
+import { archiveView, restoreView, shareView, shareViews } from './share-views';
+import { connectionView, queueView } from './views';
 
 // Each save creates an item, or replaces the one named `currentName`.
 
@@ -43,72 +45,60 @@ export async function saveShare(
   form: ShareForm,
   currentName?: string,
 ) {
-  const edits = await withQueues(engine.db, actor, formEdit(form, currentName));
-  const { warnings } = await applyEdits(engine, actor, edits);
+  const { warnings } = await applyEdits(engine, actor, { shares: formEdit(form, currentName) });
   return { ...(await shareView(engine.db, form.name)), warnings };
 }
 
 export async function createShares(engine: Engine, actor: Actor, forms: ShareForm[]) {
   const items = forms.map((config, index) => ({ config, path: ['shares', index], replaces: null }));
-  const { warnings } = await applyEdits(engine, actor, await withQueues(engine.db, actor, items));
+  const { warnings } = await applyEdits(engine, actor, { shares: items });
   const names = forms.map(({ name }) => name);
   return { shares: await shareViews(engine.db, { name: { in: names } }), warnings };
 }
 
 export async function cloneShare(engine: Engine, actor: Actor, original: string, name?: string) {
   const { config } = await shareView(engine.db, original);
+  const taken = await engine.db.share.findMany({ select: { name: true } });
   name ??= unusedName(
     `${original.slice(0, 90)} copy`,
-    await engine.db.share.findMany({ select: { name: true } }),
+    taken.map((share) => share.name),
   );
   return saveShare(engine, actor, { ...config, name });
 }
 
-function unusedName(wanted: string, taken: { name: string }[]): string {
-  const names = new Set(taken.map(({ name }) => name));
-  let name = wanted;
-  for (let number = 2; names.has(name); number++) name = `${wanted} ${number}`;
-  return name;
+export async function saveArchive(
+  engine: Engine,
+  actor: Actor,
+  form: ArchiveForm,
+  currentName?: string,
+) {
+  const { warnings } = await applyEdits(engine, actor, { archives: formEdit(form, currentName) });
+  return { ...(await archiveView(engine.db, form.name)), warnings };
 }
 
-/**
- * Finds or makes the queue of each share that names a target. A queue is an admin's word that
- * data may go to a connection, so an operator can choose only a target that already has one.
- */
-async function withQueues(db: Database, actor: Actor, forms: Edit<ShareForm>[]): Promise<Edits> {
-  const connections = await db.connection.findMany({ select: { name: true, type: true } });
-  const existing = await db.queue.findMany({
-    include: { target: { select: { name: true } }, shares: { select: { name: true } } },
-    orderBy: { createdAt: 'asc' },
+export async function saveRestore(
+  engine: Engine,
+  actor: Actor,
+  config: RestoreConfig,
+  currentName?: string,
+) {
+  const { warnings } = await applyEdits(engine, actor, { restores: formEdit(config, currentName) });
+  return { ...(await restoreView(engine.db, config.name)), warnings };
+}
+
+/** "Restore this archive": saves a restore of it, and runs nothing. */
+export async function createRestoreOf(
+  engine: Engine,
+  actor: Actor,
+  archive: string,
+  options: Partial<Pick<RestoreConfig, 'asOfRun' | 'condition'>>,
+) {
+  const { timeZone } = (await archiveView(engine.db, archive)).config;
+  const config = restoreSchema.parse({
+    name: `Restore ${Date.now()}`,
+    archive,
+    timeZone,
+    ...options,
   });
-  const made: Edit<QueueConfig>[] = [];
-
-  function queueFor({ config: { queue, target }, path, replaces }: Edit<ShareForm>): string {
-    const refuse = (message: string) => refusal([{ path: [...path, 'target'], message }]);
-    if (queue && target) throw refuse('Give a target or a queue, not both.');
-    if (queue) return queue;
-    if (!target) throw refuse('Choose a target connection or a queue.');
-
-    const leadingThere = existing.filter((candidate) => candidate.target.name === target);
-    const found =
-      leadingThere.find(({ shares }) => shares.some(({ name }) => name === replaces)) ??
-      leadingThere[0] ??
-      made.find(({ config }) => config.target === target)?.config;
-    if (found) return found.name;
-
-    const connection = connections.find(({ name }) => name === target);
-    if (!connection) throw refuse(`There is no connection named "${target}".`);
-    if (isWritable(connection)) requireRole(actor, 'admin', `make the first queue to "${target}"`);
-    const taken = [...existing, ...made.map(({ config }) => config)];
-    const name = unusedName(`to-${target.slice(0, 90)}`.trim(), taken);
-    made.push({ config: queueSchema.parse({ name, target }), path, replaces: null });
-    return name;
-  }
-
-  const shares = forms.map((form): Edit<ShareConfig> => {
-    const config = { ...form.config, queue: queueFor(form) };
-    delete config.target;
-    return { ...form, config };
-  });
-  return { queues: made, shares };
+  return saveRestore(engine, actor, config);
 }

@@ -1,6 +1,24 @@
 import { SharelineError } from '@/engine/errors';
 
-export type Kind = 'connection' | 'queue' | 'share';
+/** These are all rows of the Share table, and have one set of names. */
+export type ShareKind = 'share' | 'archive' | 'restore';
+
+export type Kind = 'connection' | 'queue' | ShareKind;
+
+/** Selects the Share table's rows of each kind. */
+export const rowsOf = {
+  share: { kind: 'bulk' },
+  archive: { kind: 'archive' },
+  restore: { kind: 'restore' },
+} as const;
+
+export function kindOf({ kind }: { kind: string }): ShareKind {
+  return kind === 'archive' || kind === 'restore' ? kind : 'share';
+}
+
+export function withArticle(kind: Kind): string {
+  return `${kind === 'archive' ? 'an' : 'a'} ${kind}`;
+}
 
 export function notFound(kind: Kind, name: string): never {
   throw new SharelineError('not_found', `There is no ${kind} named "${name}".`);

@@ -1,3 +1,4 @@
+import { checkArchive } from '@/engine/archive/check-archive';
 import type { Connector } from '@/engine/connectors/connector';
 import type { Engine } from '@/engine/engine';
 import { explain, SharelineError } from '@/engine/errors';
@@ -6,7 +7,6 @@ import { parseQuery } from '@/engine/query/parse';
 import { type Change, type Changes, isReal } from './changes';
 import { openDraft } from './connection-tests';
 import { within } from './deadline';
-import type { ShareConfig } from './share';
 import type { Snapshot } from './snapshot';
 
 const patienceMs = 20_000;
@@ -51,11 +51,26 @@ export async function checkLive(
       if (kind === 'connection' && error.code === 'access_denied') return;
       if (kind === 'connection' || error.code === 'sign_in_refused') refused.add(connection);
       const message = `The connection "${connection}" does not work. ${explain(error)}`;
-      const own = [{ path: kind === 'share' ? ['source'] : [], message }];
+      const own = [{ path: kind === 'connection' ? [] : ['source'], message }];
       for (const problem of error.problems.length > 0 ? error.problems : own) {
         faults.push({ ...problem, path: [...path, ...problem.path], code: error.code });
       }
     }
+  }
+
+  async function checkOnSources<Config extends { name: string; source: string; condition: string }>(
+    items: Change<Config>[],
+    checkOne: (config: Config, connector: Connector) => Promise<unknown>,
+  ): Promise<void> {
+    await inLanes(items.filter(isReal), (change) => {
+      const { source } = change.config;
+      return check(change, source, async () => {
+        const saved = snapshot.connections.find(({ row }) => row.name === source);
+        const connector = drafts.get(source) ?? (saved && engine.connectors.get(saved.row));
+        if (connector) await checkOne(change.config, connector);
+      });
+    });
+    items.filter(({ warnings }) => warnings.length > 0).forEach(checkSyntax);
   }
 
   try {
@@ -67,15 +82,10 @@ export async function checkLive(
         await draft.source.settledAt();
       }),
     );
-    await inLanes(changes.shares.filter(isReal), (change) => {
-      const { source } = change.config;
-      return check(change, source, async () => {
-        const saved = snapshot.connections.find(({ row }) => row.name === source);
-        const connector = drafts.get(source) ?? (saved && engine.connectors.get(saved.row));
-        if (connector) await checkShare(change.config, connector);
-      });
-    });
-    changes.shares.filter(({ warnings }) => warnings.length > 0).forEach(checkSyntax);
+    await checkOnSources(changes.shares, checkShare);
+    await checkOnSources(changes.archives, checkArchive);
+    // A restore's table is known only once its archive has run.
+    changes.restores.filter(isReal).forEach(checkSyntax);
   } finally {
     // Not awaited, since a silent system may keep a request open for long.
     void Promise.allSettled([...drafts.values()].map((draft) => draft.close()));
@@ -83,7 +93,7 @@ export async function checkLive(
 }
 
 /** As much of a condition as can be checked without its table. */
-function checkSyntax({ config, path, faults }: Change<ShareConfig>): void {
+function checkSyntax({ config, path, faults }: Change<{ condition: string }>): void {
   try {
     parseQuery(config.condition);
   } catch (error) {

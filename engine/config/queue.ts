@@ -6,6 +6,8 @@ export const queueSchema = z.strictObject({
   target: nameSchema,
   /** Covers messages while they wait in Shareline's database. */
   encryption: z.enum(['aes-256-gcm', 'aes-128-gcm']).default('aes-256-gcm'),
+  /** Parallel lanes, among which messages are split by key. */
+  children: z.literal([2, 4, 8, 16]).optional(),
 });
 
 export type QueueConfig = z.output<typeof queueSchema>;

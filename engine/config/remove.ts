@@ -3,19 +3,20 @@ import { recordAudit } from '@/engine/access/audit';
 import { SharelineError } from '@/engine/errors';
 import { unfinishedStatuses } from '@/engine/runs/status';
 import type { Database, Transaction } from '@/engine/store/database';
-import { type Kind, notFound } from './kinds';
+import { type Kind, kindOf, notFound, rowsOf, type ShareKind } from './kinds';
 import { lockConfiguration } from './snapshot';
 
 const names = { select: { name: true }, orderBy: { name: 'asc' } } as const;
+const namesAndKinds = { ...names, select: { name: true, kind: true } } as const;
 
 export function removeConnection(db: Database, actor: Actor, name: string): Promise<void> {
   return remove(db, actor, 'connection', name, async (tx) => {
     const { queues, shares } =
       (await tx.connection.findUnique({
         where: { name },
-        select: { queues: names, shares: names },
+        select: { queues: names, shares: namesAndKinds },
       })) ?? notFound('connection', name);
-    refuseIfUsed('connection', name, [...users('queue', queues), ...users('share', shares)]);
+    refuseIfUsed('connection', name, [...users('queue', queues), ...shareUsers(shares)]);
     await tx.connection.delete({ where: { name } });
   });
 }
@@ -24,27 +25,39 @@ export function removeQueue(db: Database, actor: Actor, name: string): Promise<v
   return remove(db, actor, 'queue', name, async (tx) => {
     const batches = { select: { runId: true }, take: 1 } as const;
     const queue =
-      (await tx.queue.findUnique({ where: { name }, select: { shares: names, batches } })) ??
-      notFound('queue', name);
+      (await tx.queue.findUnique({
+        where: { name },
+        select: { shares: namesAndKinds, restores: namesAndKinds, batches },
+      })) ?? notFound('queue', name);
     const waiting = queue.batches.map(({ runId }) => `messages from run ${runId}`);
-    refuseIfUsed('queue', name, [...users('share', queue.shares), ...waiting]);
+    refuseIfUsed('queue', name, [...shareUsers([...queue.shares, ...queue.restores]), ...waiting]);
     await tx.queue.delete({ where: { name } });
   });
 }
 
-/** Its runs go with it. What they wrote to the target stays. */
-export function removeShare(db: Database, actor: Actor, name: string): Promise<void> {
-  return remove(db, actor, 'share', name, async (tx) => {
+/** Its runs go with it. What they wrote to the target stays, an archive's data included. */
+export function removeShare(
+  db: Database,
+  actor: Actor,
+  name: string,
+  kind: ShareKind = 'share',
+): Promise<void> {
+  return remove(db, actor, kind, name, async (tx) => {
+    const { restores } =
+      (await tx.share.findUnique({
+        where: { name, ...rowsOf[kind] },
+        select: { restores: names },
+      })) ?? notFound(kind, name);
+    refuseIfUsed(kind, name, users('restore', restores));
     const run = await tx.run.findFirst({
       where: { share: { name }, status: { in: unfinishedStatuses } },
     });
     if (run) {
       throw new SharelineError('conflict', `Run ${run.id} of "${name}" is unfinished.`, {
-        remedy: 'Let it finish, or cancel it, before you delete the share.',
+        remedy: `Let it finish, or cancel it, before you delete the ${kind}.`,
       });
     }
-    const { count } = await tx.share.deleteMany({ where: { name } });
-    if (count === 0) notFound('share', name);
+    await tx.share.delete({ where: { name } });
   });
 }
 
@@ -64,6 +77,10 @@ function remove(
 
 function users(kind: Kind, items: { name: string }[]): string[] {
   return items.map(({ name }) => `the ${kind} "${name}"`);
+}
+
+function shareUsers(rows: { name: string; kind: string }[]): string[] {
+  return [...new Set(rows.flatMap((row) => users(kindOf(row), [row])))];
 }
 
 function refuseIfUsed(kind: Kind, name: string, usedBy: string[]): void {

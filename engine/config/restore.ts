@@ -26,3 +26,6 @@ export const restoreSchema = shareSchema
   });
 
 export type RestoreConfig = z.output<typeof restoreSchema>;
+
+/** With the ends of its row: the connection that holds the archive, and the queue that it feeds. */
+export type PlacedRestore = RestoreConfig & { ends: { source: string; queue: string } };

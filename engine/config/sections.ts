@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { archiveSchema } from './archive';
 import { connectionSchema } from './connection';
 import { parseInput } from './problems';
 import { queueSchema } from './queue';
+import { restoreSchema } from './restore';
 import { shareSchema } from './share';
 
 const itemLimit = 1000;
@@ -10,6 +12,8 @@ const configSchema = z.strictObject({
   connections: z.array(connectionSchema).max(itemLimit).default([]),
   queues: z.array(queueSchema).max(itemLimit).default([]),
   shares: z.array(shareSchema).max(itemLimit).default([]),
+  archives: z.array(archiveSchema).max(itemLimit).default([]),
+  restores: z.array(restoreSchema).max(itemLimit).default([]),
 });
 
 export type Config = z.output<typeof configSchema>;
@@ -27,7 +31,7 @@ function typed(schema: z.core.SomeType, value: unknown): unknown {
     return typed(schema.unwrap(), value);
   }
   if (typeof value === 'string') {
-    if (schema instanceof z.ZodNumber && /^-?\d+$/.test(value.trim())) return Number(value);
+    if (wantsNumber(schema) && /^-?\d+$/.test(value.trim())) return Number(value);
     if (schema instanceof z.ZodBoolean) return booleanWord.safeParse(value.trim()).data ?? value;
   } else if (Array.isArray(value)) {
     if (schema instanceof z.ZodArray) return value.map((item) => typed(schema.element, item));
@@ -36,6 +40,11 @@ function typed(schema: z.core.SomeType, value: unknown): unknown {
     if (shape) return Object.fromEntries(typedEntries(shape, value));
   }
   return value;
+}
+
+function wantsNumber(schema: z.core.SomeType): boolean {
+  if (!(schema instanceof z.ZodLiteral)) return schema instanceof z.ZodNumber;
+  return [...schema.values].every((value) => typeof value === 'number');
 }
 
 function typedEntries(shape: z.ZodRawShape, settings: object): [string, unknown][] {

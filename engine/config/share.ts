@@ -55,9 +55,8 @@ export const shareSchema = z.strictObject({
 export type ShareConfig = z.output<typeof shareSchema>;
 
 /** A form may name the target connection in place of the queue that leads to it. */
-export const shareFormSchema = shareSchema.extend({
-  queue: nameSchema.optional(),
-  target: nameSchema.optional(),
-});
+export const queueOrTarget = { queue: nameSchema.optional(), target: nameSchema.optional() };
+
+export const shareFormSchema = shareSchema.extend(queueOrTarget);
 
 export type ShareForm = z.output<typeof shareFormSchema>;

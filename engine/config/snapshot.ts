@@ -2,10 +2,20 @@ import { unfinishedStatuses } from '@/engine/runs/status';
 import type { Database, Transaction } from '@/engine/store/database';
 import type { Connection } from '@/engine/store/generated/client';
 import type { Vault } from '@/engine/store/vault';
+import type { ArchiveConfig } from './archive';
 import type { ConnectionConfig } from './connection';
+import { kindOf, type ShareKind } from './kinds';
 import type { QueueConfig } from './queue';
+import type { PlacedRestore } from './restore';
 import type { ShareConfig } from './share';
-import { queueConfig, revealConnection, shareConfig, withEnds } from './stored';
+import {
+  archiveConfig,
+  queueConfig,
+  restoreConfig,
+  revealConnection,
+  shareConfig,
+  withEnds,
+} from './stored';
 
 export interface Saved<Config> {
   id: string;
@@ -20,6 +30,8 @@ export interface Snapshot {
   connections: (Saved<ConnectionConfig> & { row: Connection })[];
   queues: Saved<QueueConfig>[];
   shares: Saved<ShareConfig>[];
+  archives: (Saved<ArchiveConfig> & { hasRun: boolean })[];
+  restores: Saved<PlacedRestore>[];
 }
 
 /** Until the transaction ends, holds back other edits, and new runs, which refer to their share. */
@@ -36,6 +48,10 @@ export async function readSnapshot(db: Database | Transaction, vault: Vault): Pr
     include: { target: true, _count: { select: { batches: true } } },
   });
   const shares = await db.share.findMany({ orderBy, include: withEnds });
+  const archivesThatRan = await db.share.findMany({
+    where: { kind: 'archive', runs: { some: { kind: 'archive', startedAt: { not: null } } } },
+    select: { id: true },
+  });
   const runs = await db.run.findMany({
     where: { status: { in: unfinishedStatuses } },
     select: { id: true, share: { include: { queue: true } } },
@@ -55,9 +71,18 @@ export async function readSnapshot(db: Database | Transaction, vault: Vault): Pr
   function saved<Config>({ id, demo }: { id: string; demo: boolean }, config: Config) {
     return { id, demo, config, busy: busy.get(id) };
   }
+  const ofKind = (kind: ShareKind) => shares.filter((row) => kindOf(row) === kind);
   return {
     connections: connections.map((row) => ({ ...saved(row, revealConnection(vault, row)), row })),
     queues: queues.map((row) => saved(row, queueConfig(row))),
-    shares: shares.map((row) => saved(row, shareConfig(row))),
+    shares: ofKind('share').map((row) => saved(row, shareConfig(row))),
+    archives: ofKind('archive').map((row) => ({
+      ...saved(row, archiveConfig(row)),
+      hasRun: archivesThatRan.some(({ id }) => id === row.id),
+    })),
+    restores: ofKind('restore').map((row) => {
+      const ends = { source: row.source.name, queue: row.queue.name };
+      return saved(row, { ...restoreConfig(row), ends });
+    }),
   };
 }

@@ -1,7 +1,9 @@
-import type { Connection, Queue, Share } from '@/engine/store/generated/client';
+import type { Connection, Prisma, Queue } from '@/engine/store/generated/client';
 import type { Vault } from '@/engine/store/vault';
+import { type ArchiveConfig, archiveSchema } from './archive';
 import { type ConnectionConfig, connectionSchema } from './connection';
 import { type QueueConfig, queueSchema } from './queue';
+import { type RestoreConfig, restoreSchema } from './restore';
 import { type ShareConfig, shareSchema } from './share';
 
 // Stored settings pass through their schema again, so an option added later gets its default.
@@ -12,20 +14,46 @@ export function revealConnection(vault: Vault, stored: Connection): ConnectionCo
   return connectionSchema.parse({ ...(stored.settings as object), ...secrets, name, type });
 }
 
-export function queueConfig({
-  name,
-  target,
-  encryption,
-}: Queue & { target: Connection }): QueueConfig {
-  return queueSchema.parse({ name, target: target.name, encryption });
+export function queueConfig(stored: Queue & { target: Connection }): QueueConfig {
+  const { name, target, encryption, children } = stored;
+  return queueSchema.parse({
+    name,
+    target: target.name,
+    encryption,
+    ...(children && { children }),
+  });
 }
 
-export const withEnds = { source: true, queue: { include: { target: true } } } as const;
+const named = { select: { name: true } } as const;
 
-export type ShareWithEnds = Share & { source: Connection; queue: Queue & { target: Connection } };
+export const withEnds = {
+  source: true,
+  queue: { include: { target: true } },
+  archive: named,
+  archiveQueue: named,
+} as const;
+
+export type ShareWithEnds = Prisma.ShareGetPayload<{ include: typeof withEnds }>;
 
 export function shareConfig(stored: ShareWithEnds): ShareConfig {
   const { name, kind, source, queue } = stored;
   const names = { name, kind, source: source.name, queue: queue.name };
   return shareSchema.parse({ ...(stored.settings as object), ...names });
+}
+
+export function archiveConfig({ name, source, queue, settings }: ShareWithEnds): ArchiveConfig {
+  const names = { name, source: source.name, queue: queue.name };
+  return archiveSchema.parse({ ...(settings as object), ...names });
+}
+
+/** `destination` is absent where the restore follows its archive's source. */
+export function restoreConfig(stored: ShareWithEnds): RestoreConfig {
+  const { ownDestination, ...settings } = stored.settings as { ownDestination: boolean };
+  return restoreSchema.parse({
+    ...settings,
+    name: stored.name,
+    ...(stored.archive && { archive: stored.archive.name }),
+    ...(stored.archiveQueue && { queue: stored.archiveQueue.name }),
+    ...(ownDestination && { destination: stored.queue.target.name }),
+  });
 }

@@ -1,23 +1,29 @@
 import type { Engine } from '@/engine/engine';
-import { summarizeRun, withTallies } from '@/engine/runs/summary';
 import type { Database } from '@/engine/store/database';
 import type { Prisma } from '@/engine/store/generated/client';
-import { isWritable } from './connection';
+import { holdsArchives } from './connection';
 import type { ConnectionTest } from './connection-tests';
 import { addressOf, splitSecrets } from './credentials';
-import { notFound } from './kinds';
-import { queueConfig, revealConnection, shareConfig, withEnds } from './stored';
+import { kindOf, notFound, type ShareKind } from './kinds';
+import { queueConfig, revealConnection } from './stored';
 
 // What the API shows of each item. `config` is what a form starts from, and never has a secret.
 
 const orderBy = { name: 'asc' } as const;
 const names = { select: { name: true }, orderBy } as const;
+const namesAndKinds = { select: { name: true, kind: true }, orderBy } as const;
+
+function byKind(rows: { name: string; kind: string }[]) {
+  const of = (kind: ShareKind) =>
+    rows.filter((row) => kindOf(row) === kind).map(({ name }) => name);
+  return { shares: of('share'), archives: of('archive'), restores: of('restore') };
+}
 
 export async function connectionViews({ db, vault }: Engine, where?: Prisma.ConnectionWhereInput) {
   const rows = await db.connection.findMany({
     where,
     orderBy,
-    include: { queues: names, shares: names },
+    include: { queues: names, shares: namesAndKinds },
   });
   return rows.map((row) => {
     const revealed = revealConnection(vault, row);
@@ -28,11 +34,12 @@ export async function connectionViews({ db, vault }: Engine, where?: Prisma.Conn
       config,
       address: addressOf(revealed),
       secretsSet: Object.keys(secrets),
-      writable: isWritable(config),
+      writable: true,
+      holdsArchives: holdsArchives(config),
       lastTest: row.lastTest as ConnectionTest | null,
-      /** The queues that deliver to it, and the shares that read from it. */
+      /** The queues that deliver to it, and what reads from it. */
       queues: row.queues.map(({ name }) => name),
-      shares: row.shares.map(({ name }) => name),
+      ...byKind(row.shares),
       demo: row.demo,
       updatedAt: row.updatedAt,
     };
@@ -41,7 +48,7 @@ export async function connectionViews({ db, vault }: Engine, where?: Prisma.Conn
 
 export async function queueViews(db: Database, where?: Prisma.QueueWhereInput) {
   const [rows, backlogs] = await Promise.all([
-    db.queue.findMany({ where, orderBy, include: { target: true, shares: names } }),
+    db.queue.findMany({ where, orderBy, include: { target: true, shares: namesAndKinds } }),
     db.storedBatch.groupBy({
       by: ['queueId'],
       where: { queue: where },
@@ -60,32 +67,7 @@ export async function queueViews(db: Database, where?: Prisma.QueueWhereInput) {
         bytes: backlog?._sum.size ?? 0,
         oldestAt: backlog?._min.storedAt ?? null,
       },
-      shares: row.shares.map(({ name }) => name),
-      demo: row.demo,
-      updatedAt: row.updatedAt,
-    };
-  });
-}
-
-export async function shareViews(db: Database, where?: Prisma.ShareWhereInput) {
-  const [rows, newest] = await Promise.all([
-    db.share.findMany({ where, orderBy, include: withEnds }),
-    db.run.groupBy({ by: ['shareId', 'status'], where: { share: where }, _max: { id: true } }),
-  ]);
-  const runs = await db.run.findMany({
-    where: { id: { in: newest.flatMap(({ _max }) => _max.id ?? []) } },
-    orderBy: { id: 'desc' },
-    include: withTallies,
-  });
-  return rows.map((row) => {
-    const own = runs.filter(({ shareId }) => shareId === row.id).map(summarizeRun);
-    return {
-      name: row.name,
-      config: shareConfig(row),
-      sourceType: row.source.type,
-      target: row.queue.target.name,
-      latestRun: own[0] ?? null,
-      lastCompletedRun: own.find(({ status }) => status === 'completed') ?? null,
+      ...byKind(row.shares),
       demo: row.demo,
       updatedAt: row.updatedAt,
     };
@@ -98,8 +80,4 @@ export async function connectionView(engine: Engine, name: string) {
 
 export async function queueView(db: Database, name: string) {
   return (await queueViews(db, { name }))[0] ?? notFound('queue', name);
-}
-
-export async function shareView(db: Database, name: string) {
-  return (await shareViews(db, { name }))[0] ?? notFound('share', name);
 }

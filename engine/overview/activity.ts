@@ -27,6 +27,8 @@ export function recentActivity(db: Database, days: number, timeZone: string) {
       ${starts.map((start) => start.plus({ days: 1 }).toISO())}::timestamptz[]
     ) AS span (day, "from", until)
     LEFT JOIN "Run" run ON run."finishedAt" >= span."from" AND run."finishedAt" < span.until
+      AND run.kind <> 'compare'
     LEFT JOIN "RunTally" tally ON tally."runId" = run.id
+      AND tally.role IN ('records', 'related')
     GROUP BY day ORDER BY day`;
 }

@@ -1,3 +1,4 @@
+import { kindOf } from '@/engine/config/kinds';
 import type { TestStep } from '@/engine/connectors/connector';
 import { unfinishedStatuses } from '@/engine/runs/status';
 import { summarizeRun, withTallies } from '@/engine/runs/summary';
@@ -10,7 +11,7 @@ const daysOfActivity = 14;
 
 /** Answers "is my data current, and does anything need me?" from stored facts alone. */
 export async function overview(db: Database, timeZone: string) {
-  const [workers, shares, active, queues, connections, activity] = await Promise.all([
+  const [workers, everything, active, queues, connections, activity] = await Promise.all([
     liveWorkers(db),
     freshness(db),
     db.run.findMany({
@@ -23,12 +24,13 @@ export async function overview(db: Database, timeZone: string) {
     recentActivity(db, daysOfActivity, timeZone),
   ]);
   const activeRuns = active.map(summarizeRun);
+  const shares = everything.filter((row) => kindOf(row) === 'share');
   const ownShares = shares.filter(({ demo }) => !demo);
   return {
     workers: workers.length,
     attention: needsAttention({
       workers: workers.length,
-      lastRuns: shares.flatMap(({ lastRun }) => lastRun ?? []),
+      lastRuns: everything.flatMap(({ lastRun }) => lastRun ?? []),
       activeRuns,
       pausedQueues: queues.map(({ name }) => name),
       tests: connections.map(({ name, lastTest }) => ({
@@ -52,17 +54,18 @@ async function freshness(db: Database) {
   const shares = await db.$queryRaw<
     {
       name: string;
+      kind: string;
       table: string;
       demo: boolean;
       lastRunId: number | null;
       currentAsOf: Date | null;
     }[]
   >`
-    SELECT name, settings->>'table' AS "table", demo,
-      (SELECT id FROM "Run" WHERE "shareId" = share.id AND "finishedAt" IS NOT NULL
-        ORDER BY id DESC LIMIT 1) AS "lastRunId",
-      (SELECT "startedAt" FROM "Run" WHERE "shareId" = share.id AND status = 'completed'
-        ORDER BY id DESC LIMIT 1) AS "currentAsOf"
+    SELECT name, kind, settings->>'table' AS "table", demo,
+      (SELECT id FROM "Run" WHERE "shareId" = share.id AND kind = share.kind
+        AND "finishedAt" IS NOT NULL ORDER BY id DESC LIMIT 1) AS "lastRunId",
+      (SELECT "startedAt" FROM "Run" WHERE "shareId" = share.id AND kind = share.kind
+        AND status = 'completed' ORDER BY id DESC LIMIT 1) AS "currentAsOf"
     FROM "Share" share ORDER BY name`;
   const ids = shares.flatMap(({ lastRunId }) => lastRunId ?? []);
   const runs = await db.run.findMany({ where: { id: { in: ids } }, include: withTallies });

@@ -1,0 +1,22 @@
+import type { Problem } from '@/engine/errors';
+import type { ArchiveForm } from './archive';
+import type { ConnectionConfig } from './connection';
+import type { QueueConfig } from './queue';
+import type { RestoreConfig } from './restore';
+import type { ShareForm } from './share';
+
+export interface Edit<Config> {
+  config: Config;
+  /** Where the item is in the user's input. */
+  path: Problem['path'];
+  /** The name of the item to replace, or null for a new one. Left out, `config.name` decides. */
+  replaces?: string | null;
+}
+
+export interface Edits {
+  connections?: Edit<ConnectionConfig>[];
+  queues?: Edit<QueueConfig>[];
+  shares?: Edit<ShareForm>[];
+  archives?: Edit<ArchiveForm>[];
+  restores?: Edit<RestoreConfig>[];
+}

@@ -1,0 +1,32 @@
+import { requireRole } from '@/engine/access/actor';
+import type { ConnectionConfig } from '../connection';
+import { addressOf, completeConnection, splitSecrets } from '../credentials';
+import { holdStill, type Rules } from './rule';
+
+export const connectionRules: Rules<ConnectionConfig, ConnectionConfig> = (
+  edited,
+  { proposal, current, report },
+) => {
+  // Even one that changes nothing, or "unchanged" would confirm a guess at it.
+  if (Object.keys(splitSecrets(edited).secrets).length > 0) {
+    requireRole(proposal.actor, 'admin', `give a secret for the connection "${edited.name}"`);
+  }
+  const config = completeConnection(edited, current?.config, report);
+  if (!current) return config;
+
+  if (config.type !== current.config.type) {
+    report(
+      'type',
+      `"${current.config.name}" is a ${current.config.type} connection, and its type cannot change. Add one with another name.`,
+    );
+    // The demo's servers may come back on other ports with the same data.
+  } else if (config.url && !proposal.demo) {
+    const before = { ...current, config: place(current.config) };
+    holdStill(['url', 'schema'], place(config), before, report);
+  }
+  return config;
+};
+
+function place(config: ConnectionConfig) {
+  return { url: addressOf(config), schema: config.type === 'postgres' ? config.schema : undefined };
+}

@@ -1,0 +1,34 @@
+import { holdsArchives } from '../connection';
+import type { QueueConfig } from '../queue';
+import { holdStill, type Rules } from './rule';
+
+export const queueRules: Rules<QueueConfig, QueueConfig> = (
+  config,
+  { proposal, current, report },
+) => {
+  const target = proposal.connections.follow('target', config.target, report);
+  holdStill(['target'], config, current, report);
+  if (!target || !current || current.config.target === config.target) return config;
+
+  const { archives, restores } = proposal.snapshot;
+  const isHere = ({ queue }: { queue?: string }) => queue === current.config.name;
+  const settled = archives.find(
+    ({ hasRun, config: { name } }) => hasRun && isHere(proposal.archives.get(name) ?? {}),
+  );
+  const user = [...proposal.archives.values(), ...restores.map(({ config }) => config)].find(
+    isHere,
+  );
+  if (settled) {
+    report(
+      'target',
+      `"${current.config.target}" holds the data of the archive "${settled.config.name}", so this queue must keep leading there. Add another queue.`,
+      'conflict',
+    );
+  } else if (user && !holdsArchives(target)) {
+    report(
+      'target',
+      `"${user.name}" needs this queue to lead to a database that keeps archives. Choose a PostgreSQL connection.`,
+    );
+  }
+  return config;
+};

@@ -1,0 +1,35 @@
+import type { ShareConfig, ShareForm } from '../share';
+import type { Saved } from '../snapshot';
+import { holdStill, type Review, type Rules } from './rule';
+
+interface Ends {
+  source: string;
+  queue: string;
+}
+
+/** Checks where a share or an archive reads and delivers, and turns a `target` into its queue. */
+export function withCheckedEnds<Form extends { source: string; queue?: string; target?: string }>(
+  { target, ...form }: Form,
+  review: Review<Saved<Ends>>,
+) {
+  const { proposal, current, report } = review;
+  proposal.connections.follow('source', form.source, report);
+  const ends = { source: form.source, queue: chooseQueue(form.queue, target, review) ?? '' };
+  holdStill(['source', 'queue'], ends, current, report);
+  return { ...form, ...ends };
+}
+
+function chooseQueue(
+  queue: string | undefined,
+  target: string | undefined,
+  { proposal, current, report }: Review<Saved<Ends>>,
+): string | undefined {
+  if (queue && target) report('target', 'Give a target or a queue, not both.');
+  else if (queue) return proposal.queues.follow('queue', queue, report)?.name;
+  else if (!target) report('target', 'Choose a target connection or a queue.');
+  else if (proposal.connections.follow('target', target, report)) {
+    return proposal.queueTo(target, current?.config.queue);
+  }
+}
+
+export const shareRules: Rules<ShareForm, ShareConfig> = withCheckedEnds;

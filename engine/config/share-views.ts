@@ -1,0 +1,82 @@
+import { summarizeRun, withTallies } from '@/engine/runs/summary';
+import type { Database } from '@/engine/store/database';
+import type { Prisma } from '@/engine/store/generated/client';
+import { notFound, rowsOf, type ShareKind } from './kinds';
+import { archiveConfig, restoreConfig, shareConfig, withEnds } from './stored';
+
+const orderBy = { name: 'asc' } as const;
+
+/** The rows of one kind, each with what the API shows of all three. */
+async function readRows(db: Database, kind: ShareKind, filter?: Prisma.ShareWhereInput) {
+  const where = { ...filter, ...rowsOf[kind] };
+  const [rows, newest] = await Promise.all([
+    db.share.findMany({
+      where,
+      orderBy,
+      include: { ...withEnds, restores: { select: { name: true }, orderBy } },
+    }),
+    db.run.groupBy({
+      by: ['shareId', 'status'],
+      // A compare of a share is not one of its runs.
+      where: { share: where, ...rowsOf[kind] },
+      _max: { id: true },
+    }),
+  ]);
+  const runs = await db.run.findMany({
+    where: { id: { in: newest.flatMap(({ _max }) => _max.id ?? []) } },
+    orderBy: { id: 'desc' },
+    include: withTallies,
+  });
+  return rows.map((row) => {
+    const own = runs.filter(({ shareId }) => shareId === row.id).map(summarizeRun);
+    const view = {
+      name: row.name,
+      sourceType: row.source.type,
+      target: row.queue.target.name,
+      latestRun: own[0] ?? null,
+      lastCompletedRun: own.find(({ status }) => status === 'completed') ?? null,
+      demo: row.demo,
+      updatedAt: row.updatedAt,
+    };
+    return { row, view, hasRun: own.some(({ startedAt }) => startedAt) };
+  });
+}
+
+export async function shareViews(db: Database, where?: Prisma.ShareWhereInput) {
+  const rows = await readRows(db, 'share', where);
+  return rows.map(({ row, view }) => ({ ...view, config: shareConfig(row) }));
+}
+
+export async function archiveViews(db: Database, where?: Prisma.ShareWhereInput) {
+  const rows = await readRows(db, 'archive', where);
+  return rows.map(({ row, view, hasRun }) => ({
+    ...view,
+    config: archiveConfig(row),
+    /** If so, its name, table, key and target are fixed. */
+    hasRun,
+    restores: row.restores.map(({ name }) => name),
+  }));
+}
+
+/** `source` holds the archive, and `target` is the destination. */
+export async function restoreViews(db: Database, where?: Prisma.ShareWhereInput) {
+  const rows = await readRows(db, 'restore', where);
+  return rows.map(({ row, view }) => ({
+    ...view,
+    config: restoreConfig(row),
+    source: row.source.name,
+    targetType: row.queue.target.type,
+  }));
+}
+
+export async function shareView(db: Database, name: string) {
+  return (await shareViews(db, { name }))[0] ?? notFound('share', name);
+}
+
+export async function archiveView(db: Database, name: string) {
+  return (await archiveViews(db, { name }))[0] ?? notFound('archive', name);
+}
+
+export async function restoreView(db: Database, name: string) {
+  return (await restoreViews(db, { name }))[0] ?? notFound('restore', name);
+}

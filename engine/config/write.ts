@@ -1,0 +1,54 @@
+import type { Transaction } from '@/engine/store/database';
+import { Prisma } from '@/engine/store/generated/client';
+import type { Vault } from '@/engine/store/vault';
+import { type Changes, isReal } from './changes';
+import { splitSecrets } from './credentials';
+
+const named = (name: string) => ({ connect: { name } });
+
+export async function writeChanges(tx: Transaction, vault: Vault, changes: Changes, demo: boolean) {
+  for (const { config, current, changedFields } of changes.connections.filter(isReal)) {
+    const { secrets, rest } = splitSecrets(config);
+    const { name, type, ...settings } = rest;
+    const sealed = vault.seal('secrets', Buffer.from(JSON.stringify(secrets)));
+    const data = { name, type, settings, secrets: sealed };
+    // A test says nothing about settings that it did not try.
+    const lastTest = changedFields.join() === 'name' ? undefined : Prisma.DbNull;
+    if (current)
+      await tx.connection.update({ where: { id: current.id }, data: { ...data, lastTest } });
+    else await tx.connection.create({ data: { ...data, demo } });
+  }
+  for (const { config, current } of changes.queues.filter(isReal)) {
+    const data = { ...config, target: named(config.target), children: config.children ?? null };
+    if (current) await tx.queue.update({ where: { id: current.id }, data });
+    else await tx.queue.create({ data: { ...data, demo } });
+  }
+
+  const saveShare = (current: { id: string } | undefined, data: Prisma.ShareCreateInput) =>
+    current
+      ? tx.share.update({ where: { id: current.id }, data })
+      : tx.share.create({ data: { ...data, demo } });
+
+  const archives = changes.archives.map((change) => {
+    return { ...change, config: { ...change.config, kind: 'archive' } };
+  });
+  for (const { config, current } of [...changes.shares, ...archives].filter(isReal)) {
+    const { name, kind, source, queue, ...settings } = config;
+    await saveShare(current, { name, kind, source: named(source), queue: named(queue), settings });
+  }
+  for (const { config, current } of changes.restores.filter(isReal)) {
+    const { name, ends, archive, queue, destination, ...settings } = config;
+    // A restore that was set up the other way lets go of what it named then.
+    const link = (to?: string) =>
+      to ? named(to) : current && { disconnect: true, connect: undefined };
+    await saveShare(current, {
+      name,
+      kind: 'restore',
+      source: named(ends.source),
+      queue: named(ends.queue),
+      archive: link(archive),
+      archiveQueue: link(queue),
+      settings: { ...settings, ownDestination: destination !== undefined },
+    });
+  }
+}
