@@ -10,7 +10,7 @@ import type { Engine } from '@/engine/engine';
 import { checkShare } from '@/engine/plan/check-share';
 import { sharedShape } from '@/engine/plan/record-streams';
 
-async function connect({ db, connectors }: Engine, name: string): Promise<Connector> {
+export async function connect({ db, connectors }: Engine, name: string): Promise<Connector> {
   const connection = await db.connection.findUnique({ where: { name } });
   return connectors.get(connection ?? notFound('connection', name));
 }

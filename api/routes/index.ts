@@ -9,6 +9,7 @@ import { overviewRoutes } from './overview';
 import { queueRoutes } from './queues';
 import { restoreRoutes } from './restores';
 import { runRoutes } from './runs';
+import { storedArchiveRoutes } from './stored-archives';
 import { shareRoutes } from './shares';
 
 export const routes = {
@@ -17,6 +18,7 @@ export const routes = {
   ...connectionRoutes,
   ...queueRoutes,
   ...shareRoutes,
+  ...storedArchiveRoutes,
   ...archiveRoutes,
   ...restoreRoutes,
   ...configRoutes,

@@ -4,18 +4,16 @@ import type {
   StoredVersion,
   VersionQuery,
 } from '@/engine/connectors/archive-store';
-import { type Bundle, cellOf } from '@/engine/data/bundle';
+import { cellOf } from '@/engine/data/bundle';
 import type { Key } from '@/engine/data/table';
-import { explain, SharelineError } from '@/engine/errors';
+import { SharelineError } from '@/engine/errors';
 import { checkQuery } from '@/engine/query/check';
 import type { Condition } from '@/engine/query/condition';
 import { matches } from '@/engine/query/evaluate';
-import { toBundle } from './versions';
+import { type Opened, openVersions } from './versions';
 
-export interface ArchivePage {
-  found: { version: StoredVersion; bundle: Bundle }[];
-  /** Versions that are not what was written, whether or not they would match. */
-  damaged: { key: Key; cause: string }[];
+/** Damaged versions are listed whether or not they would match. */
+export interface ArchivePage extends Opened<StoredVersion> {
   /** As `range.after`, it continues behind the page. */
   cursor?: Key;
 }
@@ -29,20 +27,11 @@ export async function* readArchive(
 ): AsyncGenerator<ArchivePage> {
   for await (const versions of store.read(archiveId, query, pageSize)) {
     // A run under way may have added a shape since the last page.
-    const shapes = await store.shapes(archiveId);
-    const page: ArchivePage = { found: [], damaged: [], cursor: versions.at(-1)?.key };
-    for (const version of versions) {
-      try {
-        const bundle = toBundle(version, shapes);
-        const valueOf = (field: string) => cellOf(bundle.record, field);
-        if (!query.condition || matches(query.condition, valueOf))
-          page.found.push({ version, bundle });
-      } catch (error) {
-        if (!(error instanceof SharelineError)) throw error;
-        page.damaged.push({ key: version.key, cause: explain(error) });
-      }
-    }
-    yield page;
+    const { found, damaged } = openVersions(versions, await store.shapes(archiveId));
+    const { condition } = query;
+    const isWanted = ({ bundle }: (typeof found)[number]) =>
+      !condition || matches(condition, (field) => cellOf(bundle.record, field));
+    yield { found: found.filter(isWanted), damaged, cursor: versions.at(-1)?.key };
   }
 }
 

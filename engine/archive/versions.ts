@@ -42,6 +42,25 @@ export function toBundle(version: Version, shapes: Shape[]): Bundle {
   };
 }
 
+export interface Opened<V extends Version> {
+  found: { version: V; bundle: Bundle }[];
+  damaged: { version: V; key: Key; cause: string }[];
+}
+
+/** Sets aside the versions that are not what was written. */
+export function openVersions<V extends Version>(versions: V[], shapes: Shape[]): Opened<V> {
+  const opened: Opened<V> = { found: [], damaged: [] };
+  for (const version of versions) {
+    try {
+      opened.found.push({ version, bundle: toBundle(version, shapes) });
+    } catch (error) {
+      if (!(error instanceof SharelineError)) throw error;
+      opened.damaged.push({ version, key: version.key, cause: error.message });
+    }
+  }
+  return opened;
+}
+
 /** How versions travel through a queue: the record's key, then the version itself. */
 export function messageShape(name: string, key: string[]): TableShape {
   const keyNames = key.map((_, index) => `key${index}`);

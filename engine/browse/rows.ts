@@ -38,7 +38,7 @@ export async function readSample(
   };
 }
 
-function shorten(cell: Row[number]): Row[number] {
+export function shorten(cell: Row[number]): Row[number] {
   if (!cell || cell.length <= longestValue) return cell;
   return `${cell.slice(0, longestValue)}… (${cell.length.toLocaleString('en')} characters in all)`;
 }

@@ -12,9 +12,11 @@ import {
   lostRows,
   place,
   type Placement,
+  refuseArchiveTables,
   refuseCopyOntoItself,
   takeOwnership,
 } from '@/engine/plan/target-tables';
+import { admitToTarget } from '@/engine/runs/admit';
 import { claimTables } from '@/engine/runs/claims';
 import type { Start } from '@/engine/runs/kind';
 import { countOf, logRun } from '@/engine/runs/log';
@@ -64,6 +66,7 @@ export async function secureTargets(
   plan: Plan,
 ): Promise<Placement[]> {
   const intended = await place(run.target, plan.streams);
+  refuseArchiveTables(intended);
   await refuseCopyOntoItself(run.from, intended);
   await claimTables(db, run.runId, claimsOf(intended));
   // The run that held a claim until now may have filled its table in the meantime.
@@ -74,7 +77,16 @@ export async function secureTargets(
   return placements;
 }
 
-export async function prepareTargets({ db }: Engine, { runId, target }: OpenRun, plan: Plan) {
+export async function prepareTargets(engine: Engine, run: OpenRun, plan: Plan) {
+  const { db } = engine;
+  const { runId, target } = run;
+  const tables = plan.streams.map((stream) => stream.target.name);
+  await logRun(
+    db,
+    runId,
+    'warning',
+    ...(await admitToTarget(engine, run, tables, plan.acceptLosses ?? false)),
+  );
   for (const stream of plan.streams) {
     await logRun(db, runId, 'info', ...(await target.prepare(stream.target)));
   }

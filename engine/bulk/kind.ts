@@ -24,5 +24,8 @@ export const bulkRun: RunKind = {
   },
 
   write: (_, { plan, target }, stream, batch) =>
-    target.write(streamAt(plan, stream).target, batch, { insertOnly: plan.insertOnly }),
+    target.write(streamAt(plan, stream).target, batch, {
+      insertOnly: plan.insertOnly,
+      acceptLosses: plan.acceptLosses,
+    }),
 };

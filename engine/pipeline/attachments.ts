@@ -55,28 +55,41 @@ export async function sendContent(
   };
 
   const refused = new Map<string, string>();
-  const folder = await mkdtemp(join(tmpdir(), 'shareline-'));
-  const path = join(folder, 'attachment');
-  try {
+  await withScratchFile(async (path) => {
     for (const attachment of attachments) {
       const cause = await download(source, attachment, path, signal);
       if (cause) {
         refused.set(attachment.id, cause);
         continue;
       }
-      let position = 0;
-      const file: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: partBytes });
-      for await (const part of file) {
-        parts.push([attachment.id, String(position++), `\\x${part.toString('hex')}`]);
-        pendingBytes += part.length;
+      for await (const part of partsOf(attachment, path)) {
+        parts.push(part);
+        pendingBytes += part[2].length / 2;
         if (pendingBytes >= batchBytes) await sendParts();
       }
     }
+  });
+  await sendParts();
+  return refused;
+}
+
+export async function withScratchFile<T>(use: (path: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'shareline-'));
+  try {
+    return await use(join(folder, 'attachment'));
   } finally {
     await rm(folder, { recursive: true });
   }
-  await sendParts();
-  return refused;
+}
+
+/** A file as rows of attachment, position and bytes. */
+export async function* partsOf(
+  { id }: Attachment,
+  path: string,
+): AsyncGenerator<[string, string, string]> {
+  let position = 0;
+  const file: AsyncIterable<Buffer> = createReadStream(path, { highWaterMark: partBytes });
+  for await (const part of file) yield [id, String(position++), `\\x${part.toString('hex')}`];
 }
 
 function attachmentsIn(batch: Batch): Attachment[] {

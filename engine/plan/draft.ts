@@ -31,6 +31,7 @@ export async function draftPlan(config: ShareSelection, { from, to }: OpenRun): 
     streams,
     listed: share.selection.among?.values.length,
     insertOnly: config.insertOnly,
+    acceptLosses: config.acceptLosses,
     acceptHiddenRows: config.acceptHiddenRows,
     filteredTables: [...filteredTables],
   };

@@ -9,11 +9,19 @@ import type { Draft } from './draft';
 import type { Plan, Stream } from './plan';
 
 /** Narrows the draft to what changed since the last completed run, where that misses nothing. */
-export async function chooseScope(db: Database, shareId: string, source: Source, draft: Draft) {
+export async function chooseScope(
+  db: Database,
+  shareId: string,
+  source: Source,
+  draft: Draft,
+  reasonToReadAll?: string,
+) {
   const { share, selection, plan } = draft;
   if (!share.updatedColumn) return { plan, log: [] };
   const baseline = { fingerprint: fingerprint(share, plan), settledAt: await source.settledAt() };
-  const last = await findBaseline(db, share, { shareId, fingerprint: baseline.fingerprint });
+  const last = reasonToReadAll
+    ? { reason: reasonToReadAll }
+    : await findBaseline(db, share, { shareId, fingerprint: baseline.fingerprint });
   if ('reason' in last)
     return { plan, baseline, log: [`Reading every record, because ${last.reason}.`] };
   const narrowed = sinceBaseline(plan, selection, share.updatedColumn, last.since);

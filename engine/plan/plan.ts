@@ -39,6 +39,7 @@ export interface Plan {
   /** How many ids the share lists, if it does. */
   listed?: number;
   insertOnly: boolean;
+  acceptLosses?: boolean;
   acceptHiddenRows: boolean;
   /** Source tables that filter rows out for our account without counting them. */
   filteredTables: string[];

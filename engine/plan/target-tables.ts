@@ -21,6 +21,14 @@ export function claimsOf(placements: Placement[]): string[] {
   return placements.filter(({ stream }) => needsClaim(stream)).map(({ location }) => location);
 }
 
+export function refuseArchiveTables(placements: Placement[]): void {
+  const reserved = placements.find(({ location }) => /\.shareline_archive(_\w+)?$/.test(location));
+  if (!reserved) return;
+  throw new SharelineError('conflict', `${reserved.stream.target.name} is kept for archives.`, {
+    remedy: 'Set targetTable to another name.',
+  });
+}
+
 export async function refuseCopyOntoItself(source: Connector, placements: Placement[]) {
   for (const { stream } of placements) {
     const origin = await source.target?.locate(stream.table.name);

@@ -1,56 +1,62 @@
 import type { Actor } from '@/engine/access/actor';
 import { recordAudit } from '@/engine/access/audit';
 import { notFound } from '@/engine/config/kinds';
+import { requireRightToRun } from '@/engine/config/rights';
 import type { Engine } from '@/engine/engine';
 import { SharelineError } from '@/engine/errors';
 import { loadPlan } from '@/engine/plan/plan';
 import type { Transaction } from '@/engine/store/database';
-import type { Prisma, Run, RunStatus } from '@/engine/store/generated/client';
+import { Prisma, type Run, type RunStatus, type Share } from '@/engine/store/generated/client';
 import { concludeRuns } from './conclude';
 import { requeueFailures } from './failures';
 import { logRun } from './log';
 import { unfinishedStatuses } from './status';
 import { wakeWorkers } from './wake';
 
-/** Queues a run of the share. One that has not read anything yet serves every request meanwhile. */
+/** A run that does something other than what its share's settings say. */
+interface Special {
+  kind: 'compare' | 'archive';
+  options: Prisma.InputJsonObject;
+}
+
 export async function requestRun(
   engine: Engine,
   actor: Actor,
-  shareName: string,
-  special?: { kind: 'compare'; options: Prisma.InputJsonObject },
+  name: string,
+  special?: Special,
 ): Promise<number> {
   const runId = await engine.db.$transaction(async (tx) => {
-    const [share] = await tx.$queryRaw<{ id: string; kind: string }[]>`
-      SELECT id, kind FROM "Share" WHERE name = ${shareName} FOR NO KEY UPDATE`;
-    if (!share) notFound('share', shareName);
-    const waiting = special
-      ? null
-      : await tx.run.findFirst({
-          where: {
-            kind: share.kind,
-            shareId: share.id,
-            status: 'queued',
-            stopping: null,
-            tasks: { every: { work: null, leased: false } },
-            plan: null,
-          },
-        });
-    const { id } =
-      waiting ??
-      (await tx.run.create({
-        data: {
-          shareId: share.id,
-          kind: share.kind,
-          ...special,
-          startedBy: actor.name,
-          tasks: { create: {} },
-        },
-      }));
-    await recordAudit(tx, actor, 'run.started', shareName, `run ${id}`);
-    return id;
+    const share = (await tx.share.findUnique({ where: { name } })) ?? notFound('share', name);
+    // Neither a compare nor a repair purges or overwrites.
+    if (!special) requireRightToRun(actor, share);
+    return queueRun(tx, actor, name, special);
   });
   wakeWorkers(engine);
   return runId;
+}
+
+/** A queued run that has not read anything yet serves every further request for the same. */
+export async function queueRun(
+  tx: Transaction,
+  actor: Pick<Actor, 'name'>,
+  name: string,
+  special?: Special,
+): Promise<number> {
+  const [share] = await tx.$queryRaw<{ shareId: string; kind: string }[]>`
+    SELECT id AS "shareId", kind FROM "Share" WHERE name = ${name} FOR NO KEY UPDATE`;
+  if (!share) notFound('share', name);
+  const untouched = {
+    status: 'queued',
+    stopping: null,
+    plan: null,
+    options: { equals: Prisma.DbNull },
+    tasks: { every: { leased: false } },
+  } as const;
+  const waiting = special ? null : await tx.run.findFirst({ where: { ...share, ...untouched } });
+  const data = { ...share, ...special, startedBy: actor.name, tasks: { create: {} } };
+  const { id } = waiting ?? (await tx.run.create({ data }));
+  await recordAudit(tx, actor, 'run.started', name, `run ${id}`);
+  return id;
 }
 
 interface Control {
@@ -90,6 +96,7 @@ export async function controlRun(engine: Engine, actor: Actor, id: number, actio
         `Run ${id} is ${state}, so it cannot be ${control.done}.`,
       );
     }
+    if (control.apply === requeue) await requireRightToGoOn(tx, actor, run);
     await control.apply(tx, run);
     await logRun(tx, id, 'info', `${actor.name} ${control.done} the run.`);
     await recordAudit(tx, actor, `run.${control.done}`, run.share.name, `run ${id}`);
@@ -97,6 +104,15 @@ export async function controlRun(engine: Engine, actor: Actor, id: number, actio
   // With no worker running, nobody else would.
   if (action === 'cancel') await concludeRuns(engine);
   wakeWorkers(engine);
+}
+
+/** A run keeps its plan, which may purge or overwrite although the share's settings no longer do. */
+async function requireRightToGoOn(tx: Transaction, actor: Actor, run: Run & { share: Share }) {
+  if (run.options) return;
+  requireRightToRun(actor, run.share);
+  const plan = await loadPlan(tx, run.id);
+  if (run.kind === 'restore' && plan?.insertOnly === false)
+    requireRightToRun(actor, { ...run.share, settings: { overwrite: true } });
 }
 
 /** Sends the run through its start again. A finished one also takes up its failed records. */

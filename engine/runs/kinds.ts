@@ -1,7 +1,13 @@
+import { archiveRun } from '@/engine/archive/kind';
 import { bulkRun } from '@/engine/bulk/kind';
+import { restoreRun } from '@/engine/restore/kind';
 import type { RunKind } from './kind';
 
-const runKinds: Record<string, RunKind> = { bulk: bulkRun };
+const runKinds: Record<string, RunKind> = {
+  bulk: bulkRun,
+  archive: archiveRun,
+  restore: restoreRun,
+};
 
 export function runKind(name: string): RunKind {
   const kind = runKinds[name];

@@ -1,0 +1,103 @@
+import { Batch } from '@/engine/data/batch';
+import type { Bundle } from '@/engine/data/bundle';
+import { sendContent } from '@/engine/pipeline/attachments';
+import { streamAt } from '@/engine/plan/plan';
+import type { Task } from '@/engine/runs/kind';
+import { countOf } from '@/engine/runs/log';
+import { attachmentsOf, lacksContent } from './content';
+import { type ArchivePlan, readerOf, storeOf } from './plan';
+import { mostRelatedRows, readBundles, TooManyRows } from './read-bundles';
+import { toMessages, toVersion } from './versions';
+
+const recordsPerGroup = 500;
+
+/** Completes each record of a page into a bundle, and sends it behind its attachments' content. */
+export async function sendBundles(task: Task<ArchivePlan>, page: Batch): Promise<void> {
+  const size = task.run.plan.coverage.branches.length > 0 ? recordsPerGroup : page.size;
+  for (let start = 0; start < page.size; start += size) {
+    await sendGroup(task, new Batch(page.columns, page.rows.slice(start, start + size)));
+  }
+}
+
+async function sendGroup(task: Task<ArchivePlan>, records: Batch): Promise<void> {
+  const { run, work, outbox, signal } = task;
+  const { plan } = run;
+  const { stream } = work;
+  const { table } = plan.coverage.selection;
+  const failAll = (cause: string) => {
+    const failed = records.keys(table.key).map((key) => ({ key, cause }));
+    outbox.note({ stream, read: failed.length, failed });
+  };
+
+  let found;
+  try {
+    found = await readBundles(
+      readerOf(run.from, plan.purges),
+      table,
+      plan.coverage.branches,
+      records,
+      signal,
+    );
+  } catch (error) {
+    if (!(error instanceof TooManyRows)) throw error;
+    if (records.size === 1)
+      return failAll(`More than ${countOf(mostRelatedRows, 'row')} hang on the record.`);
+    await sendGroup(
+      task,
+      records.filter((_, index) => index % 2 === 0),
+    );
+    return sendGroup(
+      task,
+      records.filter((_, index) => index % 2 === 1),
+    );
+  }
+  if (found.hidden > 0 && !plan.acceptHiddenRows) {
+    // The source does not say whose they are, and no record may be archived as having fewer.
+    return failAll(
+      'The source hides related rows, such as journal entries, from this account. Give it access, or set acceptHiddenRows.',
+    );
+  }
+
+  const bundles = await withContent(task, found.bundles);
+  if (bundles.length === 0) return;
+  const members = bundles.flatMap(({ record, related }) => [record, ...related]);
+  const shapes = [...new Set(members.map(({ shape }) => shape))];
+  await storeOf(run.to).addShapes(plan.archiveId, shapes);
+  const hiddenFields = shapes.flatMap(({ name, missing, role }) => {
+    const withheld = table.columns.filter((column) => column.withheld).map((column) => column.name);
+    return role === 'record'
+      ? missing.filter((field) => !withheld.includes(field))
+      : missing.map((field) => `${name}.${field}`);
+  });
+  outbox.note({
+    stream,
+    hidden: found.hidden,
+    hiddenFields,
+    relatedRows: members.length - bundles.length,
+  });
+  await outbox.send(stream, toMessages(streamAt(plan, stream).target, bundles.map(toVersion)));
+}
+
+/** Sends the content that the archive lacks, and leaves out the records whose content failed. */
+async function withContent(task: Task<ArchivePlan>, bundles: Bundle[]): Promise<Bundle[]> {
+  const { run, work, outbox } = task;
+  const wanted = await lacksContent(
+    storeOf(run.to),
+    run.plan.archiveId,
+    bundles.flatMap(attachmentsOf),
+  );
+  if (wanted.length === 0) return bundles;
+  const refused = await sendContent(task, readerOf(run.from, run.plan.purges), wanted);
+  return bundles.filter((bundle) => {
+    const cause = attachmentsOf(bundle)
+      .map(({ id }) => refused.get(id))
+      .find(Boolean);
+    if (cause)
+      outbox.note({
+        stream: work.stream,
+        read: 1,
+        failed: [{ key: bundle.key, cause: `An attachment failed. ${cause}` }],
+      });
+    return !cause;
+  });
+}

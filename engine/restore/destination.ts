@@ -1,0 +1,125 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { toAttachment } from '@/engine/archive/content';
+import type { Source, Target, WriteOptions, WriteResult } from '@/engine/connectors/connector';
+import { addResults, emptyResult } from '@/engine/connectors/sql/rows';
+import { Batch, type Row } from '@/engine/data/batch';
+import { keyOf, type Member, type Shape } from '@/engine/data/bundle';
+import type { TableShape } from '@/engine/data/table';
+import { findFlaw, partsOf, withScratchFile } from '@/engine/pipeline/attachments';
+import { attachmentContent } from '@/engine/plan/related-streams';
+import { everyRecord } from '@/engine/query/condition';
+
+export interface Restoring extends WriteOptions {
+  source: Source;
+  target: Target;
+  /** What the destination calls each archived table, where that differs. */
+  tables: Record<string, string>;
+  contentOf(attachment: string): AsyncIterable<Buffer>;
+  /** Told of each table that had to be created or widened. */
+  report(changes: string[]): Promise<void>;
+}
+
+/** Puts archived rows of one shape at a time into a restore's target. */
+export class Destination {
+  readonly #prepared = new Set<string>();
+
+  constructor(readonly restoring: Restoring) {}
+
+  async write(shape: Shape, members: Member[]): Promise<WriteResult> {
+    if (members.length === 0) return emptyResult();
+    if (shape.role === 'cleared') return this.#relink(shape, members);
+    if (shape.role !== 'attachments') return this.#writeRows(shape, members);
+    let result = emptyResult();
+    for (const member of members) result = addResults(result, await this.#attach(member));
+    return result;
+  }
+
+  /** What the destination holds under these members' keys, by the JSON of the key. */
+  async read(shape: Shape, members: Member[]): Promise<Map<string, Row>> {
+    const target = shape.role === 'cleared' ? this.#targetOf(shape) : await this.#prepare(shape);
+    const { source } = this.restoring;
+    const table = { ...(await source.describe(target.name)), key: shape.key };
+    const columns = shape.columns.map(
+      (column) => table.columns.find(({ name }) => name === column.name) ?? column,
+    );
+    const among = { columns: shape.key, values: members.map(keyOf) };
+    const held = new Map<string, Row>();
+    for await (const { batch } of source.read({ table, condition: everyRecord, among }, columns)) {
+      batch
+        .keys(shape.key)
+        .forEach((key, index) => held.set(JSON.stringify(key), batch.rows[index] ?? []));
+    }
+    return held;
+  }
+
+  async #writeRows(shape: Shape, members: Member[]): Promise<WriteResult> {
+    const { target, insertOnly, acceptLosses } = this.restoring;
+    return target.write(await this.#prepare(shape), batchOf(shape, members), {
+      insertOnly,
+      acceptLosses,
+    });
+  }
+
+  /** Gives back a reference that the purge cleared, unless the row is gone or points elsewhere now. */
+  async #relink(shape: Shape, members: Member[]): Promise<WriteResult> {
+    const { target, acceptLosses } = this.restoring;
+    const table = this.#targetOf(shape);
+    if (!(await target.locate(table.name)).exists) return emptyResult();
+    const held = await this.read(shape, members);
+    const cleared = members.filter((member) =>
+      held.get(JSON.stringify(keyOf(member)))?.includes(null),
+    );
+    return cleared.length > 0
+      ? target.write(table, batchOf(shape, cleared), { acceptLosses })
+      : emptyResult();
+  }
+
+  #attach(member: Member): Promise<WriteResult> {
+    const { target, acceptLosses } = this.restoring;
+    const attachment = toAttachment(member);
+    const { shape } = member;
+    return withScratchFile(async (path) => {
+      await pipeline(this.restoring.contentOf(attachment.id), createWriteStream(path));
+      if (await findFlaw(attachment, path)) {
+        return {
+          ...emptyResult(),
+          failed: [{ key: keyOf(member), cause: 'Its archived content is damaged.' }],
+        };
+      }
+      if (target.writeAttachment)
+        return target.writeAttachment(this.#targetOf(shape), batchOf(shape, [member]), path, {
+          acceptLosses,
+        });
+
+      const content = await this.#prepare({ ...attachmentContent, id: attachmentContent.name });
+      for await (const part of partsOf(attachment, path)) {
+        const [failure] = (await target.write(content, new Batch(content.columns, [part]))).failed;
+        if (failure) return { ...emptyResult(), failed: [{ ...failure, key: keyOf(member) }] };
+      }
+      return this.#writeRows(shape, [member]);
+    });
+  }
+
+  /** A restore overrides the target's order of versions, so its shapes have none. */
+  #targetOf({ name, columns, key }: Pick<Shape, 'name' | 'columns' | 'key'>): TableShape {
+    return { name: this.restoring.tables[name] ?? name, columns, key, version: [] };
+  }
+
+  /** Only when a shape is met, so that a column of some outdated version is not brought back. */
+  async #prepare(shape: Pick<Shape, 'id' | 'name' | 'columns' | 'key'>): Promise<TableShape> {
+    const target = this.#targetOf(shape);
+    if (this.#prepared.has(shape.id)) return target;
+    const changes = await this.restoring.target.prepare(target);
+    if (changes.length > 0) await this.restoring.report(changes);
+    this.#prepared.add(shape.id);
+    return target;
+  }
+}
+
+function batchOf({ columns }: Shape, members: Member[]): Batch {
+  return new Batch(
+    columns,
+    members.map(({ cells }) => cells),
+  );
+}

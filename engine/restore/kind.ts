@@ -1,0 +1,72 @@
+import { storeOf } from '@/engine/archive/plan';
+import { readArchive } from '@/engine/archive/read-archive';
+import { fromMessages, openVersions, toMessages } from '@/engine/archive/versions';
+import { streamAt } from '@/engine/plan/plan';
+import type { RunKind } from '@/engine/runs/kind';
+import { logRun } from '@/engine/runs/log';
+import { judge } from '@/engine/runs/verdict';
+import { begin, resume } from './begin';
+import type { Restoring } from './destination';
+import { isRestored, type RestorePlan } from './plan';
+import { writeBundles } from './write-bundles';
+
+/** An instance takes a record at a time, so its checkpoints come more often. */
+const recordsPerPage = { instance: 200, database: 5000 };
+
+/** A restore sends versions from an archive through the queue to their destination. */
+export const restoreRun: RunKind<RestorePlan> = {
+  begin,
+  resume,
+
+  async *read({ run: { plan, from, to }, work }) {
+    const { condition, target } = streamAt(plan, work.stream);
+    const query = { asOfRun: plan.asOfRun, condition, range: work.range, keys: work.among?.values };
+    const pageSize = recordsPerPage[to.source.isInstance ? 'instance' : 'database'];
+    for await (const page of readArchive(storeOf(from), plan.archiveId, query, pageSize)) {
+      // Damaged versions travel too, and fail where all others are accounted for.
+      const versions = [...page.found, ...page.damaged].map(({ version }) => version);
+      yield { batch: toMessages(target, versions), cursor: page.cursor, hidden: 0 };
+    }
+  },
+
+  forward: ({ work, outbox }, batch) => outbox.send(work.stream, batch),
+
+  async write({ db }, { runId, plan, from, to, target }, _, batch) {
+    const store = storeOf(from);
+    const { found, damaged } = openVersions(
+      fromMessages(batch),
+      await store.shapes(plan.archiveId),
+    );
+    const bundles = found.map(({ bundle }) => ({
+      ...bundle,
+      related: bundle.related.filter(({ shape }) => isRestored(shape, plan.leftOut)),
+    }));
+    const restoring: Restoring = {
+      source: to.source,
+      target,
+      tables: plan.tables,
+      insertOnly: plan.insertOnly,
+      acceptLosses: plan.acceptLosses,
+      contentOf: (attachment) => store.readContent(plan.archiveId, attachment),
+      report: (changes) => logRun(db, runId, 'info', ...changes),
+    };
+    const result = await writeBundles(restoring, bundles);
+    return {
+      ...result,
+      failed: [...result.failed, ...damaged.map(({ key, cause }) => ({ key, cause }))],
+    };
+  },
+
+  judge(plan, tallies) {
+    const { shortfalls, warnings } = judge(plan, tallies);
+    if (plan.damagedRuns.length > 0) {
+      const runs = plan.damagedRuns.join(', ');
+      shortfalls.push(
+        `Versions from run ${runs} of the archive were altered or removed, so records may be missing.`,
+      );
+    }
+    if (tallies.every(({ read }) => read === 0n))
+      shortfalls.push('No archived record matches, so nothing was restored.');
+    return { shortfalls, warnings };
+  },
+};

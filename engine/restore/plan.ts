@@ -1,0 +1,17 @@
+import type { Shape } from '@/engine/data/bundle';
+import type { Plan } from '@/engine/plan/plan';
+
+export interface RestorePlan extends Plan {
+  archiveId: number;
+  asOfRun: number;
+  /** For each archived table that is restored, what the destination calls it. */
+  tables: Record<string, string>;
+  /** The related data that the restore leaves out, by table. */
+  leftOut: string[];
+  /** The archive's runs whose versions no longer give their checksum. */
+  damagedRuns: number[];
+}
+
+export function isRestored({ role, name }: Shape, leftOut: string[]): boolean {
+  return role === 'record' || !leftOut.includes(name);
+}
