@@ -181,6 +181,19 @@ CREATE TABLE "Share" (
 );
 
 -- CreateTable
+CREATE TABLE "Subscribe" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "connectionId" TEXT NOT NULL,
+    "table" TEXT,
+    "active" BOOLEAN NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Subscribe_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Demo" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "warehouse" TEXT NOT NULL,
@@ -356,6 +369,52 @@ CREATE TABLE "Worker" (
     CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Schedule" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "nextAt" TIMESTAMPTZ,
+    "demo" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Schedule_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ScheduleMember" (
+    "scheduleId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "shareId" TEXT NOT NULL,
+
+    CONSTRAINT "ScheduleMember_pkey" PRIMARY KEY ("scheduleId","position")
+);
+
+-- CreateTable
+CREATE TABLE "Execution" (
+    "id" SERIAL NOT NULL,
+    "scheduleId" TEXT NOT NULL,
+    "dueAt" TIMESTAMPTZ,
+    "startedBy" TEXT,
+    "startedAt" TIMESTAMPTZ NOT NULL,
+    "finishedAt" TIMESTAMPTZ,
+
+    CONSTRAINT "Execution_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ExecutionStep" (
+    "id" SERIAL NOT NULL,
+    "executionId" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "shareId" TEXT NOT NULL,
+    "runId" INTEGER,
+    "skipped" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "ExecutionStep_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -393,6 +452,9 @@ CREATE UNIQUE INDEX "Queue_name_key" ON "Queue"("name");
 CREATE UNIQUE INDEX "Share_name_key" ON "Share"("name");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Subscribe_name_key" ON "Subscribe"("name");
+
+-- CreateIndex
 CREATE INDEX "Run_shareId_id_idx" ON "Run"("shareId", "id");
 
 -- CreateIndex
@@ -418,6 +480,21 @@ CREATE INDEX "StoredBatch_queueId_id_idx" ON "StoredBatch"("queueId", "id");
 
 -- CreateIndex
 CREATE INDEX "StoredBatch_runId_idx" ON "StoredBatch"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Schedule_name_key" ON "Schedule"("name");
+
+-- CreateIndex
+CREATE INDEX "Execution_scheduleId_id_idx" ON "Execution"("scheduleId", "id");
+
+-- CreateIndex
+CREATE INDEX "Execution_finishedAt_scheduleId_idx" ON "Execution"("finishedAt", "scheduleId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ExecutionStep_runId_key" ON "ExecutionStep"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ExecutionStep_executionId_position_key" ON "ExecutionStep"("executionId", "position");
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -453,6 +530,9 @@ ALTER TABLE "Share" ADD CONSTRAINT "Share_archiveId_fkey" FOREIGN KEY ("archiveI
 ALTER TABLE "Share" ADD CONSTRAINT "Share_archiveQueueId_fkey" FOREIGN KEY ("archiveQueueId") REFERENCES "Queue"("id") ON DELETE NO ACTION ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Subscribe" ADD CONSTRAINT "Subscribe_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "PurgeRehearsal" ADD CONSTRAINT "PurgeRehearsal_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -484,3 +564,21 @@ ALTER TABLE "StoredBatch" ADD CONSTRAINT "StoredBatch_queueId_fkey" FOREIGN KEY 
 
 -- AddForeignKey
 ALTER TABLE "StoredBatch" ADD CONSTRAINT "StoredBatch_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ScheduleMember" ADD CONSTRAINT "ScheduleMember_scheduleId_fkey" FOREIGN KEY ("scheduleId") REFERENCES "Schedule"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ScheduleMember" ADD CONSTRAINT "ScheduleMember_shareId_fkey" FOREIGN KEY ("shareId") REFERENCES "Share"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Execution" ADD CONSTRAINT "Execution_scheduleId_fkey" FOREIGN KEY ("scheduleId") REFERENCES "Schedule"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ExecutionStep" ADD CONSTRAINT "ExecutionStep_executionId_fkey" FOREIGN KEY ("executionId") REFERENCES "Execution"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ExecutionStep" ADD CONSTRAINT "ExecutionStep_shareId_fkey" FOREIGN KEY ("shareId") REFERENCES "Share"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ExecutionStep" ADD CONSTRAINT "ExecutionStep_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
