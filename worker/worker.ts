@@ -6,6 +6,7 @@ import { log } from '@/engine/log';
 import { concludeRuns } from '@/engine/runs/conclude';
 import { onWake } from '@/engine/runs/wake';
 import { reportAlive, reportGone } from '@/engine/runs/workers';
+import { advanceSchedules } from '@/engine/schedules/advance';
 import { coalesce } from './coalesce';
 import { dueJobs, type JobData, jobKinds } from './jobs';
 
@@ -33,9 +34,10 @@ export async function startWorker(engine: Engine): Promise<{ stop(): Promise<voi
       );
     }
   }, report);
+  const schedule = coalesce(() => advanceSchedules(engine), report);
   const conclude = coalesce(async () => {
     // A finished run may be what another was waiting for.
-    if (await concludeRuns(engine)) dispatch();
+    if (await concludeRuns(engine)) [dispatch, schedule].forEach((step) => step());
   }, report);
   const look = () => {
     if (shutdown.signal.aborted) return;
@@ -60,7 +62,7 @@ export async function startWorker(engine: Engine): Promise<{ stop(): Promise<voi
   const beat = coalesce(() => reportAlive(engine.db, workerId), report);
   await Promise.all(lanes.map(({ worker }) => worker.waitUntilReady()));
   const stopListening = onWake(engine, look);
-  const tick = () => [beat, look].forEach((step) => step());
+  const tick = () => [beat, schedule, look].forEach((step) => step());
   const ticker = setInterval(tick, tickMs);
   tick();
 
@@ -70,7 +72,9 @@ export async function startWorker(engine: Engine): Promise<{ stop(): Promise<voi
       stopListening();
       shutdown.abort();
       await Promise.all(lanes.map(({ worker }) => worker.close()));
-      await Promise.all([beat, conclude, dispatch].map((step) => step.idle()));
+      // In this order, since concluding may ask for the others again.
+      await conclude.idle();
+      await Promise.all([beat, schedule, dispatch].map((step) => step.idle()));
       await Promise.all(lanes.map(({ queue }) => queue.close()));
       connection.disconnect();
       await reportGone(engine.db, workerId);

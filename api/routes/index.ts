@@ -10,7 +10,9 @@ import { queueRoutes } from './queues';
 import { restoreRoutes } from './restores';
 import { runRoutes } from './runs';
 import { storedArchiveRoutes } from './stored-archives';
+import { scheduleRoutes } from './schedules';
 import { shareRoutes } from './shares';
+import { subscribeRoutes } from './subscribes';
 
 export const routes = {
   ...healthRoutes,
@@ -21,6 +23,8 @@ export const routes = {
   ...storedArchiveRoutes,
   ...archiveRoutes,
   ...restoreRoutes,
+  ...subscribeRoutes,
+  ...scheduleRoutes,
   ...configRoutes,
   ...runRoutes,
   ...browseRoutes,

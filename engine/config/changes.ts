@@ -9,7 +9,10 @@ import { Proposal } from './rules/proposal';
 import { queueRules } from './rules/queues';
 import { displacedRestores, restoreRules } from './rules/restores';
 import { differences, type Report, type Rules } from './rules/rule';
+import { scheduleRules } from './rules/schedules';
 import { shareRules } from './rules/shares';
+import { subscribeRules } from './rules/subscribes';
+import type { ScheduleConfig } from './schedule';
 import type { Saved, Snapshot } from './snapshot';
 
 interface Fault extends Problem {
@@ -48,7 +51,9 @@ export function workOutChanges(snapshot: Snapshot, edits: Edits, actor: Actor, d
     return items.map((edit) => {
       const faults: Fault[] = [];
       const report: Report = (field, message, code = 'invalid_input') =>
-        faults.push({ path: [...edit.path, field], message, code });
+        faults.push({ path: edit.path.concat(field), message, code });
+      const warnings: Problem[] = [];
+      const warn = (message: string) => void warnings.push({ path: edit.path, message });
 
       const { name } = edit.config;
       const { replaces = byName.has(name) ? name : null } = edit;
@@ -56,11 +61,10 @@ export function workOutChanges(snapshot: Snapshot, edits: Edits, actor: Actor, d
         replaces === null ? undefined : (byName.get(replaces) ?? notFound(kind, replaces));
       names.claim(kind, name, demo && !current?.demo ? undefined : current, report);
 
-      const config = rules(edit.config, { proposal, current, report });
+      const config = rules(edit.config, { proposal, current, report, warn });
       const changedFields = current ? differences(current.config, config) : [];
       const action = !current ? 'created' : changedFields.length > 0 ? 'updated' : 'unchanged';
-      if (action !== 'unchanged') requireRightToSave(actor, kind, config);
-      return { ...edit, kind, config, action, current, changedFields, faults, warnings: [] };
+      return { ...edit, kind, config, action, current, changedFields, faults, warnings };
     });
   }
 
@@ -84,13 +88,36 @@ export function workOutChanges(snapshot: Snapshot, edits: Edits, actor: Actor, d
   // Last, since the others may have asked for queues.
   const allQueues = [...queueEdits, ...proposal.madeQueues];
   const queues = compare('queue', allQueues, snapshot.queues, queueRules);
-  return { connections, queues, shares, archives, restores };
+  const subscribes = compare('subscribe', edits.subscribes, snapshot.subscribes, subscribeRules);
+  const schedules = compare('schedule', edits.schedules, snapshot.schedules, scheduleRules);
+
+  const changes = { connections, queues, subscribes, shares, archives, restores, schedules };
+  for (const change of Object.values(changes).flat().filter(isReal)) {
+    requireRightToSave(actor, change);
+  }
+  for (const change of schedules.filter(isReal)) requireRightToSchedule(proposal, change);
+  return changes;
 }
 
-function requireRightToSave(actor: Actor, kind: Kind, config: Named): void {
+/** These decide where data may go. */
+const adminKinds: Kind[] = ['connection', 'queue', 'subscribe'];
+
+function requireRightToSave(actor: Actor, { kind, config }: Change<Named>): void {
   const hazard = hazardOf(config);
-  const least = hazard || kind === 'connection' || kind === 'queue' ? 'admin' : 'operator';
+  const least = hazard || adminKinds.includes(kind) ? 'admin' : 'operator';
   requireRole(actor, least, `save the ${kind} "${config.name}"${hazard ? `, ${hazard}` : ''}`);
+}
+
+function requireRightToSchedule(
+  { actor, archives }: Proposal,
+  { config, changedFields }: Change<ScheduleConfig>,
+): void {
+  // Any operator may put a stop to it.
+  if (changedFields.join() === 'active' && !config.active) return;
+  for (const name of config.archives) {
+    const hazard = hazardOf(archives.get(name) ?? {});
+    if (hazard) requireRole(actor, 'admin', `schedule "${name}", ${hazard}`);
+  }
 }
 
 /** A set of names in which no two items may be alike. */

@@ -26,3 +26,7 @@ function isTimeZone(zone: string): boolean {
 export const timeZoneSchema = z
   .string()
   .refine(isTimeZone, 'Use a time zone name such as UTC or Europe/Berlin.');
+
+export const clockTimeSchema = z
+  .string()
+  .regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Use a time such as 08:30.');

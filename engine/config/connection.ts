@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { instanceUrlSchema, postgresUrlSchema, proxyUrlSchema } from './addresses';
-import { identifierSchema, nameSchema, timeZoneSchema } from './common';
+import { clockTimeSchema, identifierSchema, nameSchema, timeZoneSchema } from './common';
 
 const secret = z.string().max(10_000).optional();
 const caCertificate = z
@@ -13,7 +13,6 @@ const caCertificate = z
   .refine((text) => !text.includes('PRIVATE KEY-----'), 'Leave out the private key.')
   .optional();
 const maxConcurrency = z.number().int().min(1).max(32).default(4);
-const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Use a time such as 08:30.');
 
 /** The fields that each way of signing in to an instance needs. */
 export const signInFields = {
@@ -42,7 +41,11 @@ export const serviceNowConnectionSchema = z.strictObject({
   maxConcurrency,
   hourlyRequestBudget: z.number().int().min(1).optional(),
   quietHours: z
-    .strictObject({ from: clockTime, to: clockTime, timeZone: timeZoneSchema.default('UTC') })
+    .strictObject({
+      from: clockTimeSchema,
+      to: clockTimeSchema,
+      timeZone: timeZoneSchema.default('UTC'),
+    })
     .optional(),
 });
 

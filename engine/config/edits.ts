@@ -3,7 +3,9 @@ import type { ArchiveForm } from './archive';
 import type { ConnectionConfig } from './connection';
 import type { QueueConfig } from './queue';
 import type { RestoreConfig } from './restore';
+import type { ScheduleConfig } from './schedule';
 import type { ShareForm } from './share';
+import type { SubscribeConfig } from './subscribe';
 
 export interface Edit<Config> {
   config: Config;
@@ -19,4 +21,6 @@ export interface Edits {
   shares?: Edit<ShareForm>[];
   archives?: Edit<ArchiveForm>[];
   restores?: Edit<RestoreConfig>[];
+  subscribes?: Edit<SubscribeConfig>[];
+  schedules?: Edit<ScheduleConfig>[];
 }

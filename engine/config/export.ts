@@ -12,8 +12,10 @@ import { splitSecrets } from './credentials';
 import { escapeVariables } from './file-variables';
 import { queueSchema } from './queue';
 import { restoreSchema } from './restore';
+import { scheduleSchema } from './schedule';
 import { shareSchema } from './share';
 import { readSnapshot, type Saved } from './snapshot';
+import { subscribeSchema } from './subscribe';
 
 const connectionSchemas = {
   servicenow: serviceNowConnectionSchema,
@@ -46,11 +48,16 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
   }
 
   const restores = exported(snapshot.restores, []);
-  const archives = exported(
-    snapshot.archives,
-    restores.map(({ archive }) => archive),
+  const subscribes = exported(snapshot.subscribes, []);
+  const schedules = exported(snapshot.schedules, []);
+  const archives = exported(snapshot.archives, [
+    ...restores.map(({ archive }) => archive),
+    ...schedules.flatMap((schedule) => schedule.archives),
+  ]);
+  const shares = exported(
+    snapshot.shares,
+    schedules.flatMap((schedule) => schedule.shares),
   );
-  const shares = exported(snapshot.shares, []);
   const readers = [...shares, ...archives];
   const queues = exported(snapshot.queues, [
     ...[...readers, ...restores].map(({ queue }) => queue),
@@ -59,6 +66,7 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
   const connections = exported(snapshot.connections, [
     ...readers.map(({ source }) => source),
     ...queues.map(({ target }) => target),
+    ...subscribes.map(({ connection }) => connection),
   ]);
   const sections = {
     connections: connections.map(withReferences),
@@ -66,6 +74,8 @@ export async function exportConfig({ db, vault }: Engine): Promise<string> {
     shares: shares.map((share) => written(shareSchema, share)),
     archives: archives.map((archive) => written(archiveSchema, archive)),
     restores: restores.map((restore) => written(restoreSchema, restore)),
+    subscribes: subscribes.map((subscribe) => written(subscribeSchema, subscribe)),
+    schedules: schedules.map((schedule) => written(scheduleSchema, schedule)),
   };
   const note = snapshot.connections.some(({ demo }) => demo) ? demoNote : '';
   return (

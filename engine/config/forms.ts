@@ -1,5 +1,7 @@
 import type { Actor } from '@/engine/access/actor';
 import type { Engine } from '@/engine/engine';
+import { scheduleView } from '@/engine/schedules/views';
+import { subscribeView } from '@/engine/subscribes/views';
 import { applyEdits } from './apply';
 import type { ArchiveForm } from './archive';
 import type { ConnectionConfig } from './connection';
@@ -7,8 +9,10 @@ import type { Edit } from './edits';
 import { unusedName } from './names';
 import type { QueueConfig } from './queue';
 import { type RestoreConfig, restoreSchema } from './restore';
+import type { ScheduleConfig } from './schedule';
 import type { ShareForm } from './share';
 import { archiveView, restoreView, shareView, shareViews } from './share-views';
+import type { SubscribeConfig } from './subscribe';
 import { connectionView, queueView } from './views';
 
 // Each save creates an item, or replaces the one named `currentName`.
@@ -101,4 +105,38 @@ export async function createRestoreOf(
     ...options,
   });
   return saveRestore(engine, actor, config);
+}
+
+export async function saveSubscribe(
+  engine: Engine,
+  actor: Actor,
+  config: SubscribeConfig,
+  currentName?: string,
+) {
+  const { warnings } = await applyEdits(engine, actor, {
+    subscribes: formEdit(config, currentName),
+  });
+  return { ...(await subscribeView(engine.db, config.name)), warnings };
+}
+
+export async function saveSchedule(
+  engine: Engine,
+  actor: Actor,
+  config: ScheduleConfig,
+  currentName?: string,
+) {
+  const { warnings } = await applyEdits(engine, actor, {
+    schedules: formEdit(config, currentName),
+  });
+  return { ...(await scheduleView(engine.db, config.name)), warnings };
+}
+
+export async function setScheduleActive(
+  engine: Engine,
+  actor: Actor,
+  name: string,
+  active: boolean,
+) {
+  const { config } = await scheduleView(engine.db, name);
+  return saveSchedule(engine, actor, { ...config, active }, name);
 }

@@ -3,7 +3,7 @@ import { SharelineError } from '@/engine/errors';
 /** These are all rows of the Share table, and have one set of names. */
 export type ShareKind = 'share' | 'archive' | 'restore';
 
-export type Kind = 'connection' | 'queue' | ShareKind;
+export type Kind = 'connection' | 'queue' | ShareKind | 'subscribe' | 'schedule';
 
 /** Selects the Share table's rows of each kind. */
 export const rowsOf = {

@@ -5,7 +5,7 @@ import { didYouMean } from '@/engine/query/suggest';
 const problemLimit = 100;
 
 /** Names that files written for a fuller Shareline use. They are no slip of the keyboard. */
-const unsupportedKeys = ['tableMaps', 'subscribes', 'datasets', 'tableMap', 'syncUp'];
+const unsupportedKeys = ['tableMaps', 'datasets', 'tableMap', 'syncUp', 'beforeScript'];
 const unsupportedValues = ['dynamic', 'mysql', 'sqlserver', 'oracle', 'http', 'files'];
 
 const typeNames: Record<string, string> = {

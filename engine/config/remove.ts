@@ -11,12 +11,16 @@ const namesAndKinds = { ...names, select: { name: true, kind: true } } as const;
 
 export function removeConnection(db: Database, actor: Actor, name: string): Promise<void> {
   return remove(db, actor, 'connection', name, async (tx) => {
-    const { queues, shares } =
+    const { queues, shares, subscribes } =
       (await tx.connection.findUnique({
         where: { name },
-        select: { queues: names, shares: namesAndKinds },
+        select: { queues: names, shares: namesAndKinds, subscribes: names },
       })) ?? notFound('connection', name);
-    refuseIfUsed('connection', name, [...users('queue', queues), ...shareUsers(shares)]);
+    refuseIfUsed('connection', name, [
+      ...users('queue', queues),
+      ...shareUsers(shares),
+      ...users('subscribe', subscribes),
+    ]);
     await tx.connection.delete({ where: { name } });
   });
 }
@@ -48,7 +52,9 @@ export function removeShare(
         where: { name, ...rowsOf[kind] },
         select: { restores: names },
       })) ?? notFound(kind, name);
-    refuseIfUsed(kind, name, users('restore', restores));
+    const where = { members: { some: { share: { name } } } };
+    const schedules = await tx.schedule.findMany({ where, ...names });
+    refuseIfUsed(kind, name, [...users('restore', restores), ...users('schedule', schedules)]);
     const run = await tx.run.findFirst({
       where: { share: { name }, status: { in: unfinishedStatuses } },
     });
@@ -58,6 +64,21 @@ export function removeShare(
       });
     }
     await tx.share.delete({ where: { name } });
+  });
+}
+
+export function removeSubscribe(db: Database, actor: Actor, name: string): Promise<void> {
+  return remove(db, actor, 'subscribe', name, async (tx) => {
+    const { count } = await tx.subscribe.deleteMany({ where: { name } });
+    if (count === 0) notFound('subscribe', name);
+  });
+}
+
+/** Its runs stay with their shares, and those under way go on. */
+export function removeSchedule(db: Database, actor: Actor, name: string): Promise<void> {
+  return remove(db, actor, 'schedule', name, async (tx) => {
+    const { count } = await tx.schedule.deleteMany({ where: { name } });
+    if (count === 0) notFound('schedule', name);
   });
 }
 

@@ -4,7 +4,7 @@ import { shareSchema } from './share';
 
 /** Names either an `archive` of this installation, or a `queue` and `table` by hand. */
 export const restoreSchema = shareSchema
-  .pick({ name: true, condition: true, timeZone: true })
+  .pick({ name: true, condition: true, timeZone: true, acceptLosses: true })
   .extend({
     archive: nameSchema.optional(),
     /** The queue whose target holds the archive, which may be another installation's. */
@@ -21,8 +21,6 @@ export const restoreSchema = shareSchema
     destination: nameSchema.optional(),
     /** Also replaces records that the destination still has. */
     overwrite: z.boolean().default(false),
-    /** Consents to what the destination cannot keep, such as system fields without the kit. */
-    acceptLosses: z.boolean().default(false),
   });
 
 export type RestoreConfig = z.output<typeof restoreSchema>;

@@ -4,7 +4,9 @@ import { connectionSchema } from './connection';
 import { parseInput } from './problems';
 import { queueSchema } from './queue';
 import { restoreSchema } from './restore';
+import { scheduleSchema } from './schedule';
 import { shareSchema } from './share';
+import { subscribeSchema } from './subscribe';
 
 const itemLimit = 1000;
 
@@ -14,6 +16,8 @@ const configSchema = z.strictObject({
   shares: z.array(shareSchema).max(itemLimit).default([]),
   archives: z.array(archiveSchema).max(itemLimit).default([]),
   restores: z.array(restoreSchema).max(itemLimit).default([]),
+  subscribes: z.array(subscribeSchema).max(itemLimit).default([]),
+  schedules: z.array(scheduleSchema).max(itemLimit).default([]),
 });
 
 export type Config = z.output<typeof configSchema>;
@@ -58,6 +62,10 @@ function typedEntries(shape: z.ZodRawShape, settings: object): [string, unknown]
 
 function shapeFor(schema: z.core.SomeType, value: object): z.ZodRawShape | undefined {
   if (schema instanceof z.ZodObject) return schema.shape;
-  if (schema !== connectionSchema || !('type' in value)) return undefined;
-  return connectionSchema.options.find(({ shape }) => shape.type.value === value.type)?.shape;
+  if (!(schema instanceof z.ZodDiscriminatedUnion)) return undefined;
+  const { discriminator } = schema.def;
+  const chosen: unknown = Reflect.get(value, discriminator);
+  return (schema.options as z.ZodObject<z.ZodRawShape>[]).find(
+    ({ shape }) => z.safeParse(shape[discriminator] ?? z.never(), chosen).success,
+  )?.shape;
 }

@@ -13,7 +13,11 @@ async function readRows(db: Database, kind: ShareKind, filter?: Prisma.ShareWher
     db.share.findMany({
       where,
       orderBy,
-      include: { ...withEnds, restores: { select: { name: true }, orderBy } },
+      include: {
+        ...withEnds,
+        restores: { select: { name: true }, orderBy },
+        memberships: { select: { schedule: true }, orderBy: { schedule: { nextAt: 'asc' } } },
+      },
     }),
     db.run.groupBy({
       by: ['shareId', 'status'],
@@ -35,6 +39,8 @@ async function readRows(db: Database, kind: ShareKind, filter?: Prisma.ShareWher
       target: row.queue.target.name,
       latestRun: own[0] ?? null,
       lastCompletedRun: own.find(({ status }) => status === 'completed') ?? null,
+      schedules: row.memberships.map(({ schedule }) => schedule.name),
+      nextRunAt: row.memberships[0]?.schedule.nextAt ?? null,
       demo: row.demo,
       updatedAt: row.updatedAt,
     };

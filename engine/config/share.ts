@@ -50,6 +50,8 @@ export const shareSchema = z.strictObject({
   acceptHiddenRows: z.boolean().default(false),
   /** Lets the share write to a table that another source already fills. */
   allowMerge: z.boolean().default(false),
+  /** Consents to what the target cannot keep, such as system fields without the kit. */
+  acceptLosses: z.boolean().default(false),
 });
 
 export type ShareConfig = z.output<typeof shareSchema>;

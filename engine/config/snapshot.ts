@@ -7,15 +7,20 @@ import type { ConnectionConfig } from './connection';
 import { kindOf, type ShareKind } from './kinds';
 import type { QueueConfig } from './queue';
 import type { PlacedRestore } from './restore';
+import type { ScheduleConfig } from './schedule';
 import type { ShareConfig } from './share';
 import {
   archiveConfig,
   queueConfig,
   restoreConfig,
   revealConnection,
+  scheduleConfig,
   shareConfig,
+  subscribeConfig,
   withEnds,
+  withMembers,
 } from './stored';
+import type { SubscribeConfig } from './subscribe';
 
 export interface Saved<Config> {
   id: string;
@@ -32,11 +37,18 @@ export interface Snapshot {
   shares: Saved<ShareConfig>[];
   archives: (Saved<ArchiveConfig> & { hasRun: boolean })[];
   restores: Saved<PlacedRestore>[];
+  subscribes: Saved<SubscribeConfig>[];
+  schedules: Saved<ScheduleConfig>[];
 }
 
-/** Until the transaction ends, holds back other edits, and new runs, which refer to their share. */
-export async function lockConfiguration(tx: Transaction): Promise<void> {
+/** Until the transaction ends, holds back other edits, and the schedules. */
+export async function lockEdits(tx: Transaction): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('shareline configuration'))`;
+}
+
+/** Also holds back new runs, which refer to their share. */
+export async function lockConfiguration(tx: Transaction): Promise<void> {
+  await lockEdits(tx);
   await tx.$executeRaw`SELECT FROM "Share" FOR UPDATE`;
 }
 
@@ -48,6 +60,8 @@ export async function readSnapshot(db: Database | Transaction, vault: Vault): Pr
     include: { target: true, _count: { select: { batches: true } } },
   });
   const shares = await db.share.findMany({ orderBy, include: withEnds });
+  const subscribes = await db.subscribe.findMany({ orderBy, include: { connection: true } });
+  const schedules = await db.schedule.findMany({ orderBy, include: withMembers });
   const archivesThatRan = await db.share.findMany({
     where: { kind: 'archive', runs: { some: { kind: 'archive', startedAt: { not: null } } } },
     select: { id: true },
@@ -68,7 +82,7 @@ export async function readSnapshot(db: Database | Transaction, vault: Vault): Pr
       busy.set(id, reason);
   }
 
-  function saved<Config>({ id, demo }: { id: string; demo: boolean }, config: Config) {
+  function saved<Config>({ id, demo = false }: { id: string; demo?: boolean }, config: Config) {
     return { id, demo, config, busy: busy.get(id) };
   }
   const ofKind = (kind: ShareKind) => shares.filter((row) => kindOf(row) === kind);
@@ -84,5 +98,7 @@ export async function readSnapshot(db: Database | Transaction, vault: Vault): Pr
       const ends = { source: row.source.name, queue: row.queue.name };
       return saved(row, { ...restoreConfig(row), ends });
     }),
+    subscribes: subscribes.map((row) => saved(row, subscribeConfig(row))),
+    schedules: schedules.map((row) => saved(row, scheduleConfig(row))),
   };
 }

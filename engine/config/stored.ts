@@ -1,10 +1,13 @@
-import type { Connection, Prisma, Queue } from '@/engine/store/generated/client';
+import type { Connection, Prisma, Queue, Subscribe } from '@/engine/store/generated/client';
 import type { Vault } from '@/engine/store/vault';
 import { type ArchiveConfig, archiveSchema } from './archive';
 import { type ConnectionConfig, connectionSchema } from './connection';
+import { kindOf, type ShareKind } from './kinds';
 import { type QueueConfig, queueSchema } from './queue';
 import { type RestoreConfig, restoreSchema } from './restore';
+import { type ScheduleConfig, scheduleSchema } from './schedule';
 import { type ShareConfig, shareSchema } from './share';
+import type { SubscribeConfig } from './subscribe';
 
 // Stored settings pass through their schema again, so an option added later gets its default.
 
@@ -56,4 +59,22 @@ export function restoreConfig(stored: ShareWithEnds): RestoreConfig {
     ...(stored.archiveQueue && { queue: stored.archiveQueue.name }),
     ...(ownDestination && { destination: stored.queue.target.name }),
   });
+}
+
+export function subscribeConfig(stored: Subscribe & { connection: Connection }): SubscribeConfig {
+  const { name, connection, table, active } = stored;
+  return { name, connection: connection.name, ...(table && { table }), active };
+}
+
+export const withMembers = {
+  members: { orderBy: { position: 'asc' }, include: { share: true } },
+} as const;
+
+export type ScheduleWithMembers = Prisma.ScheduleGetPayload<{ include: typeof withMembers }>;
+
+export function scheduleConfig({ name, settings, members }: ScheduleWithMembers): ScheduleConfig {
+  const of = (kind: ShareKind) =>
+    members.filter(({ share }) => kindOf(share) === kind).map(({ share }) => share.name);
+  const lists = { archives: of('archive'), shares: of('share') };
+  return scheduleSchema.parse({ ...(settings as object), name, ...lists });
 }

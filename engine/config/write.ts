@@ -1,3 +1,4 @@
+import { writeSchedule } from '@/engine/schedules/write';
 import type { Transaction } from '@/engine/store/database';
 import { Prisma } from '@/engine/store/generated/client';
 import type { Vault } from '@/engine/store/vault';
@@ -51,4 +52,10 @@ export async function writeChanges(tx: Transaction, vault: Vault, changes: Chang
       settings: { ...settings, ownDestination: destination !== undefined },
     });
   }
+  for (const { config, current } of changes.subscribes.filter(isReal)) {
+    const data = { ...config, connection: named(config.connection), table: config.table ?? null };
+    if (current) await tx.subscribe.update({ where: { id: current.id }, data });
+    else await tx.subscribe.create({ data });
+  }
+  for (const change of changes.schedules.filter(isReal)) await writeSchedule(tx, change, demo);
 }

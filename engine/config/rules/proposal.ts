@@ -38,6 +38,7 @@ export class Proposal {
   readonly queues;
   readonly shares;
   readonly archives;
+  readonly subscribes;
   /** The queues that the edits need and did not name. */
   readonly madeQueues: Edit<QueueConfig>[] = [];
 
@@ -52,6 +53,7 @@ export class Proposal {
     this.queues = new Items('queue', snapshot.queues, edits.queues);
     this.shares = new Items<Input<'shares'>>('share', snapshot.shares, edits.shares);
     this.archives = new Items<Input<'archives'>>('archive', snapshot.archives, edits.archives);
+    this.subscribes = new Items('subscribe', snapshot.subscribes, edits.subscribes);
   }
 
   /** Where a share or an archive delivers to, whichever way it says so. */

@@ -3,12 +3,13 @@ import type { ErrorCode } from '@/engine/errors';
 import type { Saved } from '../snapshot';
 import type { Proposal } from './proposal';
 
-export type Report = (field: string, message: string, code?: ErrorCode) => void;
+export type Report = (field: string | string[], message: string, code?: ErrorCode) => void;
 
 export interface Review<Current> {
   proposal: Proposal;
   current: Current | undefined;
   report: Report;
+  warn: (message: string) => void;
 }
 
 /** A kind's own rules. Returns the item as it would be stored. */

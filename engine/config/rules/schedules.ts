@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import { nextTime } from '@/engine/schedules/calendar';
+import { cronFault } from '@/engine/schedules/cron';
+import { withArticle } from '../kinds';
+import type { ScheduleConfig } from '../schedule';
+import type { Rules } from './rule';
+
+const lists = [
+  { field: 'archives', kind: 'archive', other: 'shares', otherKind: 'share' },
+  { field: 'shares', kind: 'share', other: 'archives', otherKind: 'archive' },
+] as const;
+
+export const scheduleRules: Rules<ScheduleConfig, ScheduleConfig> = (
+  config,
+  { proposal, current, report, warn },
+) => {
+  const filled = lists.filter(({ field }) => config[field].length > 0);
+  if (filled.length === 0) report('archives', 'Name the archives, or the shares, that it runs.');
+  if (filled.length > 1) {
+    report('shares', 'A schedule runs only archives or only bulk shares. Make one for each.');
+  }
+  for (const { field, kind, other, otherKind } of filled) {
+    config[field].forEach((name, index, names) => {
+      if (names.indexOf(name) < index) report(field, `"${name}" is listed twice.`);
+      else if (proposal[other].has(name)) {
+        report(
+          field,
+          `"${name}" is ${withArticle(otherKind)}, not ${withArticle(kind)}. Put it in a schedule of ${other}.`,
+        );
+      } else proposal[field].follow(field, name, report);
+    });
+  }
+
+  const { when } = config;
+  const fault = when.repeat === 'cron' && cronFault(when.expression);
+  if (fault) report(['when', 'expression'], fault);
+  // No fault, since an export may hold one that has had its turn.
+  const isNew = !isDeepStrictEqual(when, current?.config.when);
+  if (when.repeat === 'once' && isNew && !nextTime(config, new Date())) {
+    warn(`The time of the schedule "${config.name}" has passed, so it will not run by itself.`);
+  }
+  return config;
+};
