@@ -17,7 +17,8 @@ function checkLength(values: Key, columns: string[]): void {
 
 /** The statements that read one selection. */
 export class SelectionSql {
-  readonly #from: string;
+  /** The FROM and WHERE clauses, which call the table `t`. */
+  readonly from: string;
   readonly #key: string[];
 
   constructor(
@@ -38,24 +39,24 @@ export class SelectionSql {
       for (const value of values) checkLength(value, columns);
       tests.push(values.length > 0 ? dialect.among(table.name, alias, columns, values) : '1 = 0');
     }
-    this.#from = `FROM ${dialect.table(table.name)} ${alias} WHERE (${tests.join(') AND (')})`;
+    this.from = `FROM ${dialect.table(table.name)} ${alias} WHERE (${tests.join(') AND (')})`;
   }
 
   count(): string {
-    return `SELECT count(*) ${this.#from}`;
+    return `SELECT count(*) ${this.from}`;
   }
 
   page(columns: Column[], limit: number, offset = 0): string {
     const list = columns.map(({ name }) => this.#column(name)).join(', ');
     const order = this.#key.join(', ');
-    return `SELECT ${list} ${this.#from} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
+    return `SELECT ${list} ${this.from} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
   }
 
   /** A key that is repeated or partly null, if there is one. */
   firstBadKey(): string {
     const key = this.#key.join(', ');
     const faults = ['count(*) > 1', ...this.#key.map((column) => `${column} IS NULL`)];
-    return `SELECT ${key} ${this.#from} GROUP BY ${key} HAVING ${faults.join(' OR ')} LIMIT 1`;
+    return `SELECT ${key} ${this.from} GROUP BY ${key} HAVING ${faults.join(' OR ')} LIMIT 1`;
   }
 
   #column(name: string): string {

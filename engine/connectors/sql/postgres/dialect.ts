@@ -40,6 +40,12 @@ function toFetched(bytes: Buffer, cut: boolean, columns: Column[]): Fetched {
   };
 }
 
+/** For a transaction that goes on. Cutting the rows short would cost it its client. */
+export async function fetchAll(session: Session, select: string, columns: Column[]) {
+  const { bytes } = await copyRows(session, select, Infinity);
+  return toFetched(bytes, false, columns);
+}
+
 export function postgresDialect(database: Database): Dialect {
   const table = (name: string) => tableSql(database.parse(name));
   return {
@@ -77,5 +83,16 @@ export function postgresDialect(database: Database): Dialect {
       );
       return toFetched(bytes, cut, columns);
     },
+  };
+}
+
+/**
+ * Reads inside one transaction, and locks each row as it reads it. A row that someone else has
+ * locked is passed over, so that this never waits on an application, nor deadlocks with one.
+ */
+export function lockingDialect(database: Database, session: Session): Dialect {
+  return {
+    ...postgresDialect(database),
+    fetch: (select, columns) => fetchAll(session, `${select} FOR UPDATE SKIP LOCKED`, columns),
   };
 }

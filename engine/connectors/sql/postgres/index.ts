@@ -3,6 +3,7 @@ import type { Connector, ConnectorContext } from '@/engine/connectors/connector'
 import { PostgresArchiveStore } from './archive/store';
 import { testConnection } from './connection-test';
 import { Database } from './database';
+import { PostgresPurger } from './purge/purger';
 import { readSettings } from './settings';
 import { PostgresSource } from './source';
 import { PostgresTarget } from './target';
@@ -18,6 +19,7 @@ export const openPostgres: Open = (config) => {
     source,
     target: new PostgresTarget(database),
     archives: new PostgresArchiveStore(database),
+    purger: new PostgresPurger(database, source),
     test: () => testConnection(database, source),
     close: () => database.close(),
   };

@@ -41,8 +41,9 @@ export class PostgresSource extends SqlSource implements Source {
   constructor(
     private readonly database: Database,
     parallelism: number,
+    dialect = postgresDialect(database),
   ) {
-    super(postgresDialect(database), parallelism);
+    super(dialect, parallelism);
   }
 
   async listTables(): Promise<TableSummary[]> {

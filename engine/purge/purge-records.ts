@@ -1,0 +1,58 @@
+import { type ArchivePlan, storeOf } from '@/engine/archive/plan';
+import type { PurgeResult } from '@/engine/connectors/purger';
+import type { Key } from '@/engine/data/table';
+import { SharelineError } from '@/engine/errors';
+import type { Task } from '@/engine/runs/kind';
+import { recordOutcomes } from '@/engine/runs/tally';
+import { purgerOf } from './obstacles';
+import { readVerified } from './verified';
+
+/** Few enough that their locks are held for a moment, and that a pause takes hold soon. */
+const recordsAtOnce = { database: 1000, instance: 100 };
+const pausedQueueMs = 2000;
+
+/** Deletes those of the source's records that the run's archive holds, verified and unchanged. */
+export async function purgeRecords(task: Task<ArchivePlan>, keys: Key[]): Promise<void> {
+  const { engine, run, work, outbox } = task;
+  const { plan } = run;
+  const { stream } = work;
+  const purger = purgerOf(run.from);
+  const size = purger.source.isInstance ? recordsAtOnce.instance : recordsAtOnce.database;
+  await requireCompleted(task);
+
+  let deleted = 0;
+  const failed: PurgeResult['failed'] = [];
+  for (let start = 0; start < keys.length; start += size) {
+    const part = keys.slice(start, start + size);
+    for await (const { bundles, damaged } of readVerified(storeOf(run.to), plan, part)) {
+      await holdIfPaused(task);
+      await outbox.confirm();
+      const result = await purger.purge(plan.coverage, bundles);
+      deleted += result.deleted;
+      failed.push(...damaged, ...result.failed);
+      // A page that is taken up again no longer has these records, so they cannot wait for its end.
+      const gone = { stream, read: result.deleted, written: result.deleted };
+      await recordOutcomes(engine.db, run.runId, [gone]);
+    }
+  }
+  // A record that came to match after the copy has no version, and stays like one that changed.
+  const left = keys.length - deleted;
+  outbox.note({ stream, read: left, kept: left - failed.length, failed });
+}
+
+/** Only a completed run can be restored. */
+async function requireCompleted({ run }: Task<ArchivePlan>): Promise<void> {
+  const { archiveId, runNumber } = run.plan;
+  const runs = await storeOf(run.to).runs(archiveId);
+  if (runs.some(({ number, completedAt }) => number === runNumber && completedAt)) return;
+  const message = `The archive does not show run ${runNumber} as completed, so nothing more is deleted.`;
+  throw new SharelineError('conflict', message, { remedy: 'Run the archive again.' });
+}
+
+async function holdIfPaused({ engine, run }: Task<ArchivePlan>): Promise<void> {
+  const queue = await engine.db.queue.findUniqueOrThrow({ where: { id: run.share.queueId } });
+  if (!queue.paused) return;
+  throw new SharelineError('on_hold', `The queue ${queue.name} is paused, and the purge waits.`, {
+    retryAt: new Date(Date.now() + pausedQueueMs),
+  });
+}
