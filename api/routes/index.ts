@@ -1,10 +1,13 @@
 import { accessRoutes } from './access';
+import { archiveChoiceRoutes } from './archive-choices';
 import { archiveRoutes } from './archives';
 import { browseRoutes } from './browse';
 import { configRoutes } from './config';
 import { connectionRoutes } from './connections';
+import { dashboardRoutes } from './dashboard';
 import { demoRoutes } from './demo';
 import { healthRoutes } from './health';
+import { kitRoutes } from './kit';
 import { overviewRoutes } from './overview';
 import { queueRoutes } from './queues';
 import { restoreRoutes } from './restores';
@@ -18,6 +21,7 @@ export const routes = {
   ...healthRoutes,
   ...accessRoutes,
   ...connectionRoutes,
+  ...kitRoutes,
   ...queueRoutes,
   ...shareRoutes,
   ...storedArchiveRoutes,
@@ -29,6 +33,8 @@ export const routes = {
   ...runRoutes,
   ...browseRoutes,
   ...overviewRoutes,
+  ...dashboardRoutes,
+  ...archiveChoiceRoutes,
   ...demoRoutes,
 };
 

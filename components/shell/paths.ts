@@ -1,3 +1,5 @@
+import { kindOf } from '@/engine/config/kinds';
+
 function withQuery(path: string, query: Record<string, string | string[] | undefined>): string {
   const given = Object.entries(query).flatMap(([name, values = []]) =>
     [values]
@@ -13,12 +15,34 @@ export type BrowsePlace = Record<'connection' | 'table' | 'condition' | 'timeZon
   key: string[];
 };
 
+/** What the archive browser shows. `record` is a key, as JSON. */
+export type ArchivePlace = Record<
+  'connection' | 'archive' | 'search' | 'condition' | 'asOfRun' | 'record',
+  string
+>;
+
+/** The settings that a new restore's form starts with. */
+export type RestoreStart = Partial<
+  Record<
+    'archive' | 'queue' | 'table' | 'storedArchive' | 'asOfRun' | 'condition' | 'timeZone',
+    string
+  >
+>;
+
 /** Forms that create things live under /new, since a thing may itself be named "new". */
 export const paths = {
   signIn: (next: string) => withQuery('/sign-in', { next: next === '/' ? undefined : next }),
   newShare: '/new/share',
   share: (name: string) => `/shares/${encodeURIComponent(name)}`,
   editShare: (name: string) => `${paths.share(name)}/edit`,
+  newArchive: '/new/archive',
+  archive: (name: string) => `/archives/${encodeURIComponent(name)}`,
+  newRestore: (start: RestoreStart = {}) => withQuery('/new/restore', start),
+  restore: (name: string) => `/restores/${encodeURIComponent(name)}`,
+  /** The page of a share, an archive or a restore. `kind` is a run's `shareKind`. */
+  of: (kind: string, name: string): string => paths[kindOf({ kind })](name),
+  edit: (kind: string, name: string): string => `${paths.of(kind, name)}/edit`,
+  browseArchive: (place: Partial<ArchivePlace>) => withQuery('/browse/archives', place),
   newConnection: '/new/connection',
   connection: (name: string) => `/connections/${encodeURIComponent(name)}`,
   editConnection: (name: string) => `${paths.connection(name)}/edit`,

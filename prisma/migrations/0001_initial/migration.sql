@@ -194,6 +194,18 @@ CREATE TABLE "Subscribe" (
 );
 
 -- CreateTable
+CREATE TABLE "ArchiveTotal" (
+    "runId" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ NOT NULL,
+    "sent" DOUBLE PRECISION NOT NULL,
+    "verified" DOUBLE PRECISION NOT NULL,
+    "purged" DOUBLE PRECISION NOT NULL,
+    "failed" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ArchiveTotal_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
 CREATE TABLE "Demo" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "warehouse" TEXT NOT NULL,
@@ -455,6 +467,9 @@ CREATE UNIQUE INDEX "Share_name_key" ON "Share"("name");
 CREATE UNIQUE INDEX "Subscribe_name_key" ON "Subscribe"("name");
 
 -- CreateIndex
+CREATE INDEX "ArchiveTotal_at_sent_verified_purged_failed_idx" ON "ArchiveTotal"("at", "sent", "verified", "purged", "failed");
+
+-- CreateIndex
 CREATE INDEX "Run_shareId_id_idx" ON "Run"("shareId", "id");
 
 -- CreateIndex
@@ -531,6 +546,9 @@ ALTER TABLE "Share" ADD CONSTRAINT "Share_archiveQueueId_fkey" FOREIGN KEY ("arc
 
 -- AddForeignKey
 ALTER TABLE "Subscribe" ADD CONSTRAINT "Subscribe_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ArchiveTotal" ADD CONSTRAINT "ArchiveTotal_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "PurgeRehearsal" ADD CONSTRAINT "PurgeRehearsal_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
