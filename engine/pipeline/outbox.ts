@@ -7,7 +7,7 @@ import { checkpoint, type FollowUp, type Step } from '@/engine/runs/checkpoint';
 import type { RunKind } from '@/engine/runs/kind';
 import type { Lease } from '@/engine/runs/lease';
 import type { PlannedRun } from '@/engine/runs/open-run';
-import type { Outcome } from '@/engine/runs/tally';
+import { childOf, type Outcome } from '@/engine/runs/tally';
 
 /** Sends a task's batches, and holds what became of them until the task's next checkpoint. */
 export class Outbox {
@@ -15,6 +15,7 @@ export class Outbox {
   readonly #outcomes: Outcome[] = [];
   readonly #followUps: FollowUp[] = [];
   readonly #waiting: SealedBatch[] = [];
+  readonly #saves: Step['saves'] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -29,8 +30,10 @@ export class Outbox {
     await this.storeWaiting();
     await this.confirm();
     const sent = await send(this.engine, this.run, this.kind, stream, batch);
-    if ('result' in sent) return this.note({ stream, read: batch.size, ...sent.result });
-    this.#waiting.push(sent.sealed);
+    for (const { lane, messages, result } of sent.delivered) {
+      this.note({ stream, child: childOf(this.run.plan, stream, lane), read: messages, ...result });
+    }
+    this.#waiting.push(...sent.sealed);
     this.backlogIsFull = sent.backlogIsFull;
   }
 
@@ -48,17 +51,22 @@ export class Outbox {
     this.#followUps.push(...followUps);
   }
 
+  /** Runs `save` in the next checkpoint's transaction, so that repeated work counts once. */
+  saveWithCheckpoint(save: Step['saves'][number]): void {
+    this.#saves.push(save);
+  }
+
   /** Keeps order, and bounds memory, in a task that sends several batches between checkpoints. */
   async storeWaiting(): Promise<void> {
     if (this.#waiting.length === 0) return;
-    await this.#save({ left: this.work, outcomes: [], followUps: [] });
+    await this.#save({ left: this.work, outcomes: [], followUps: [], saves: [] });
   }
 
   /** `left` is what remains of the task, if anything does. */
   checkpoint(left: Work | undefined): Promise<void> {
     this.work = left ?? this.work;
     const [outcomes, followUps] = [this.#outcomes.splice(0), this.#followUps.splice(0)];
-    return this.#save({ left, outcomes, followUps });
+    return this.#save({ left, outcomes, followUps, saves: this.#saves.splice(0) });
   }
 
   #save(step: Omit<Step, 'waiting'>): Promise<void> {

@@ -4,45 +4,56 @@ import { stopRun } from '@/engine/runs/stop';
 import { runKind } from '@/engine/runs/kinds';
 import { openPlannedRun } from '@/engine/runs/open-run';
 import { patienceMs, planRetry } from '@/engine/runs/patience';
-import { recordOutcomes } from '@/engine/runs/tally';
+import { childOf, recordOutcomes } from '@/engine/runs/tally';
 import type { Transaction } from '@/engine/store/database';
+import { nextBatches, parseLaneId } from './lanes';
 import { openBatch } from './sealed-batch';
 
 const longestWriteMs = 30 * 60_000;
 
-/** Held until the transaction ends, or its process dies. Only the holder removes stored batches. */
+/** Keeps out every delivery until the transaction ends, or its process dies. */
 export async function lockQueue(tx: Transaction, queueId: string): Promise<boolean> {
   const [lock] = await tx.$queryRaw<{ taken: boolean }[]>`
     SELECT pg_try_advisory_xact_lock(hashtext('queue'), hashtext(${queueId})) AS taken`;
   return lock?.taken ?? false;
 }
 
-/** Delivers a queue's stored batches in order, until it is empty, paused or has to wait. */
-export async function drainQueue(engine: Engine, queueId: string, signal: AbortSignal) {
+/** Keeps out other deliveries from the lane, and whoever wants the whole queue. */
+async function lockLane(tx: Transaction, queueId: string, laneId: string): Promise<boolean> {
+  const [lock] = await tx.$queryRaw<{ taken: boolean }[]>`
+    SELECT pg_try_advisory_xact_lock_shared(hashtext('queue'), hashtext(${queueId}))
+      AND pg_try_advisory_xact_lock(hashtext('lane'), hashtext(${laneId})) AS taken`;
+  return lock?.taken ?? false;
+}
+
+/** Delivers a lane's stored batches in order, until it is empty, paused or has to wait. */
+export async function drainQueue(engine: Engine, laneId: string, signal: AbortSignal) {
   const deliverNext = () =>
-    engine.db.$transaction((tx) => deliverOldest(engine, tx, queueId), { timeout: longestWriteMs });
+    engine.db.$transaction((tx) => deliverOldest(engine, tx, laneId), { timeout: longestWriteMs });
   while (!signal.aborted && (await deliverNext()));
 }
 
-async function deliverOldest(engine: Engine, tx: Transaction, queueId: string): Promise<boolean> {
-  if (!(await lockQueue(tx, queueId))) return false;
-  const stored = await tx.storedBatch.findFirst({
-    where: { queueId, queue: { paused: false }, run: { stopping: null } },
-    orderBy: { id: 'asc' },
-  });
+async function deliverOldest(engine: Engine, tx: Transaction, laneId: string): Promise<boolean> {
+  const { queueId, child, children } = parseLaneId(laneId);
+  if (!(await lockLane(tx, queueId, laneId))) return false;
+  const next = (await nextBatches(tx, queueId)).find(
+    (batch) => batch.child === child && batch.children === children,
+  );
+  const stored = next && (await tx.storedBatch.findUnique({ where: { id: next.id } }));
   if (!stored) return false;
 
   const { id, runId, stream } = stored;
-  let result;
+  let outcome;
   try {
     const run = await openPlannedRun(engine, runId);
     const { columns } = streamAt(run.plan, stream).target;
-    result = await runKind(run.kind).write(
+    const result = await runKind(run.kind).write(
       engine,
       run,
       stream,
       openBatch(engine.vault, stored, columns),
     );
+    outcome = { stream, child: childOf(run.plan, stream, stored), ...result };
   } catch (error) {
     const retry = planRetry(error, stored.failingSince, patienceMs.transfer);
     if (retry) {
@@ -52,7 +63,7 @@ async function deliverOldest(engine: Engine, tx: Transaction, queueId: string): 
     return false;
   }
   await tx.storedBatch.deleteMany({ where: { id } });
-  await recordOutcomes(tx, runId, [{ stream, ...result }]);
+  await recordOutcomes(tx, runId, [outcome]);
   return true;
 }
 

@@ -2,7 +2,7 @@ import { type Plan, streamAt, type Work, workAmong } from '@/engine/plan/plan';
 import type { SealedBatch } from '@/engine/queues/sealed-batch';
 import type { Database, Transaction } from '@/engine/store/database';
 import type { Lease } from './lease';
-import { type Outcome, recordOutcomes } from './tally';
+import { childOf, type Outcome, recordOutcomes } from './tally';
 
 /** Records to fetch next: those of `stream` whose `column` holds one of `values`. */
 export interface FollowUp extends Pick<Work, 'stream' | 'action'> {
@@ -17,6 +17,8 @@ export interface Step {
   outcomes: Outcome[];
   followUps: FollowUp[];
   waiting: SealedBatch[];
+  /** Whatever else the kind of run keeps about this work. */
+  saves: ((tx: Transaction) => Promise<unknown>)[];
 }
 
 /**
@@ -25,7 +27,11 @@ export interface Step {
  */
 export async function checkpoint(db: Database, lease: Lease, plan: Plan, step: Step) {
   const { runId } = lease.task;
-  const stored = step.waiting.map(({ stream, messages }) => ({ stream, read: messages }));
+  const stored = step.waiting.map(({ stream, messages, ...lane }) => ({
+    stream,
+    child: childOf(plan, stream, lane),
+    read: messages,
+  }));
   await db.$transaction(async (tx) => {
     await lease.advance(tx, step.left && JSON.stringify(step.left));
     await addWork(tx, runId, await workFor(tx, runId, plan, step.followUps));
@@ -33,6 +39,7 @@ export async function checkpoint(db: Database, lease: Lease, plan: Plan, step: S
       await tx.storedBatch.create({ data: { ...batch, runId }, select: { id: true } });
     }
     await recordOutcomes(tx, runId, [...step.outcomes, ...stored]);
+    for (const save of step.saves) await save(tx);
   });
 }
 

@@ -1,3 +1,4 @@
+import { laneId, nextBatches } from '@/engine/queues/lanes';
 import { backlogLimit } from '@/engine/queues/send';
 import type { Database } from '@/engine/store/database';
 
@@ -9,7 +10,7 @@ export interface DueTask {
 
 /**
  * The tasks that a worker should take now. The newest go first, so that related data keeps up with
- * its records. Reading waits for a backlog to drain, except to fill a paused queue to its limit.
+ * its records. Reading waits while every lane has a backlog, except to fill a paused queue.
  */
 export function dueTasks(db: Database): Promise<DueTask[]> {
   return db.$queryRaw`
@@ -18,7 +19,8 @@ export function dueTasks(db: Database): Promise<DueTask[]> {
     JOIN "Share" share ON share.id = run."shareId"
     JOIN "Queue" queue ON queue.id = share."queueId"
     CROSS JOIN LATERAL (
-      SELECT coalesce(sum(size), 0) AS bytes FROM "StoredBatch" WHERE "queueId" = queue.id) backlog
+      SELECT coalesce(sum(size), 0) AS bytes, count(DISTINCT child) AS lanes
+      FROM "StoredBatch" WHERE "queueId" = queue.id) backlog
     CROSS JOIN LATERAL (
       SELECT count(*) AS tasks FROM "RunTask"
       WHERE "runId" = run.id AND leased AND "availableAt" > now()) busy
@@ -31,15 +33,12 @@ export function dueTasks(db: Database): Promise<DueTask[]> {
       ORDER BY id DESC LIMIT greatest(run.parallelism - busy.tasks, 0)) task
     WHERE run.stopping IS NULL AND (
       run.status = 'queued' OR run.status = 'running'
-        AND (backlog.bytes = 0 OR queue.paused AND backlog.bytes < ${backlogLimit}))
+        AND backlog.bytes < ${backlogLimit}
+        AND (queue.paused OR backlog.lanes < coalesce(queue.children, 1)))
     ORDER BY run.id`;
 }
 
-/** The queues whose oldest stored batch can be delivered now. */
-export function dueQueues(db: Database): Promise<{ id: string }[]> {
-  return db.$queryRaw`
-    SELECT id FROM "Queue" queue
-    WHERE NOT paused AND now() >= (
-      SELECT batch."availableAt" FROM "StoredBatch" batch JOIN "Run" run ON run.id = batch."runId"
-      WHERE "queueId" = queue.id AND run.stopping IS NULL ORDER BY batch.id LIMIT 1)`;
+/** The lanes whose oldest stored batch can be delivered now. */
+export async function dueQueues(db: Database): Promise<{ id: string }[]> {
+  return (await nextBatches(db)).filter(({ isDue }) => isDue).map((head) => ({ id: laneId(head) }));
 }

@@ -5,6 +5,7 @@ const name = { select: { name: true } } as const;
 
 export const withTallies = {
   tallies: { orderBy: { stream: 'asc' } },
+  children: { orderBy: { child: 'asc' } },
   share: {
     select: {
       name: true,
@@ -15,7 +16,7 @@ export const withTallies = {
     },
   },
   tasks: { where: { waitingFor: { not: null } }, select: { waitingFor: true }, take: 1 },
-  batches: { select: { waitingFor: true }, orderBy: { id: 'asc' }, take: 1 },
+  batches: { where: { waitingFor: { not: null } }, select: { waitingFor: true }, take: 1 },
 } satisfies Prisma.RunInclude;
 
 type RunWithTallies = Prisma.RunGetPayload<{ include: typeof withTallies }>;
@@ -52,6 +53,12 @@ export function summarizeRun(run: RunWithTallies) {
     failed: total((table) => table.failed),
     hidden: total((table) => table.hidden),
     tables,
+    /** The share's own records by child queue. Empty if the queue has no children. */
+    children: run.children.map(({ child, sent, delivered }) => ({
+      child: child + 1,
+      sent: Number(sent),
+      delivered: Number(delivered),
+    })),
     confirmation: confirmation
       ? {
           compared: Number(confirmation.read),
@@ -83,7 +90,7 @@ function summarizeTally(tally: RunTally) {
     unchanged: Number(tally.unchanged),
     skipped: Number(tally.existing + tally.superseded),
     skipReasons: [
-      { reason: 'Already in the target, and the share only inserts', count: tally.existing },
+      { reason: 'Already in the target, and left as it is', count: tally.existing },
       { reason: 'The target holds a newer version', count: tally.superseded },
     ]
       .filter(({ count }) => count > 0)

@@ -1,4 +1,6 @@
 import type { WriteResult } from '@/engine/connectors/connector';
+import { type Plan, streamAt } from '@/engine/plan/plan';
+import type { Lane } from '@/engine/queues/lanes';
 import type { Transaction } from '@/engine/store/database';
 
 /** What became of some records of one stream. */
@@ -9,6 +11,13 @@ export interface Outcome extends Partial<WriteResult> {
   relatedRows?: number;
   kept?: number;
   hiddenFields?: string[];
+  /** The child queue whose progress this is. */
+  child?: number;
+}
+
+/** Like a run's headline counts, progress per child covers only the share's own records. */
+export function childOf(plan: Plan, stream: number, { child, children }: Lane): number | undefined {
+  return children > 1 && streamAt(plan, stream).kind === 'records' ? child : undefined;
 }
 
 export async function recordOutcomes(tx: Transaction, runId: number, outcomes: Outcome[]) {
@@ -34,4 +43,21 @@ export async function recordOutcomes(tx: Transaction, runId: number, outcomes: O
       data: failed.map(({ key, cause }) => ({ runId, stream, key: JSON.stringify(key), cause })),
     });
   }
+  await recordChildren(tx, runId, outcomes);
+}
+
+async function recordChildren(tx: Transaction, runId: number, outcomes: Outcome[]) {
+  const progress = outcomes.flatMap((outcome) => {
+    const { child, read = 0, written = 0, unchanged = 0, existing = 0, superseded = 0 } = outcome;
+    const delivered = written + unchanged + existing + superseded + (outcome.failed?.length ?? 0);
+    return child === undefined ? [] : { child, read, delivered };
+  });
+  if (progress.length === 0) return;
+  await tx.$executeRaw`
+    INSERT INTO "ChildTally" AS tally ("runId", child, sent, delivered)
+    SELECT ${runId}, child, sum(read), sum(delivered)
+    FROM json_to_recordset(${JSON.stringify(progress)}::json) AS (child int, read int, delivered int)
+    GROUP BY child ORDER BY child
+    ON CONFLICT ("runId", child) DO UPDATE
+    SET sent = tally.sent + excluded.sent, delivered = tally.delivered + excluded.delivered`;
 }
