@@ -9,6 +9,7 @@ import { demoRoutes } from './demo';
 import { healthRoutes } from './health';
 import { kitRoutes } from './kit';
 import { overviewRoutes } from './overview';
+import { purgeRoutes } from './purge';
 import { queueRoutes } from './queues';
 import { restoreRoutes } from './restores';
 import { runRoutes } from './runs';
@@ -35,6 +36,7 @@ export const routes = {
   ...overviewRoutes,
   ...dashboardRoutes,
   ...archiveChoiceRoutes,
+  ...purgeRoutes,
   ...demoRoutes,
 };
 

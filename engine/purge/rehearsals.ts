@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Actor } from '@/engine/access/actor';
 import { recordAudit } from '@/engine/access/audit';
 import type { Connector } from '@/engine/connectors/connector';
+import { KIT_VERSION } from '@/engine/connectors/servicenow/kit/names';
 import type { Table } from '@/engine/data/table';
 import type { Database } from '@/engine/store/database';
 import type { Connection, PurgeRehearsal } from '@/engine/store/generated/client';
@@ -31,7 +32,7 @@ export interface RehearsalState {
 function fingerprintOf({ address }: Connector, { columns }: Table): string {
   const fields = columns.map(({ name, type, native }) => `${name} ${type} ${native?.type}`).sort();
   return createHash('sha256')
-    .update(JSON.stringify([address, fields]))
+    .update(JSON.stringify([address, KIT_VERSION, fields]))
     .digest('hex');
 }
 

@@ -1,9 +1,8 @@
-import { readableColumns, readBundles } from '@/engine/archive/read-bundles';
 import { toVersion } from '@/engine/archive/versions';
 import type { Source } from '@/engine/connectors/connector';
 import type { Coverage, PurgeResult } from '@/engine/connectors/purger';
-import { Batch } from '@/engine/data/batch';
 import type { Bundle } from '@/engine/data/bundle';
+import { currentBundles } from '@/engine/purge/current-bundles';
 import { purgeRefusal } from '@/engine/purge/refusal';
 import type { Database } from '@/engine/connectors/sql/postgres/database';
 import { lockingDialect } from '@/engine/connectors/sql/postgres/dialect';
@@ -15,6 +14,7 @@ import { HeldRows } from './held-rows';
 import { findReach, tablesOf } from './reach';
 import { schemaObstacles } from './schema-obstacles';
 import { findStrays } from './strays';
+import { findWaiting } from './waiting';
 
 /** A delete took other rows than were meant, and is undone. */
 export class Miscount extends Error {}
@@ -34,14 +34,16 @@ export async function deleteUnchanged(
   let held = new HeldRows(database, reach, unchanged);
   for (;;) {
     const causes = new Map([...findCircles(held), ...(await findStrays(session, held))]);
-    if (causes.size === 0) break;
+    const waiting = await findWaiting(source, coverage.selection, held);
+    if (causes.size + waiting.size === 0) break;
     for (const [{ key }, cause] of causes) failed.push({ key, cause });
     // The rows of a bundle that stays may in turn hang on another's.
-    const others = held.bundles.filter((bundle) => !causes.has(bundle));
+    const others = held.bundles.filter((bundle) => !causes.has(bundle) && !waiting.has(bundle));
     held = new HeldRows(database, reach, others);
   }
   await deleteRows(session, held);
-  return { deleted: held.bundles.length, kept: archived.length - unchanged.length, failed };
+  const deleted = held.bundles.length;
+  return { deleted, kept: archived.length - deleted - failed.length, failed };
 }
 
 /** Under this lock, no column, trigger or foreign key can be added to the tables. */
@@ -64,16 +66,11 @@ async function lockSchema(database: Database, session: Session, coverage: Covera
  */
 async function lockUnchanged(
   source: Source,
-  { selection, branches }: Coverage,
+  coverage: Coverage,
   archived: Bundle[],
 ): Promise<Bundle[]> {
-  const { table } = selection;
-  const columns = readableColumns(table);
-  const among = { columns: table.key, values: archived.map(({ key }) => key) };
-  const pages: Batch['rows'][] = [];
-  for await (const { batch } of source.read({ ...selection, among }, columns))
-    pages.push(batch.rows);
-  const { bundles } = await readBundles(source, table, branches, new Batch(columns, pages.flat()));
+  const keys = archived.map(({ key }) => key);
+  const bundles = await currentBundles(source, coverage, keys);
   const present = new Set(bundles.map((bundle) => toVersion(bundle).hash));
   return archived.filter((bundle) => present.has(toVersion(bundle).hash));
 }

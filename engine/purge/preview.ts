@@ -1,0 +1,31 @@
+import { type ArchiveSelection, draftArchive } from '@/engine/archive/check-archive';
+import type { Obstacle } from '@/engine/connectors/purger';
+import type { Engine } from '@/engine/engine';
+import type { Connection } from '@/engine/store/generated/client';
+import { findObstacles, purgerOf } from './obstacles';
+import { type RehearsalState, rehearsalState } from './rehearsals';
+
+export interface PurgePreview {
+  /** How many records match now. */
+  count: number;
+  obstacles: Obstacle[];
+  /** Null for a source that needs none. */
+  rehearsal: RehearsalState | null;
+}
+
+/** What an archive with these settings would delete, and what stands in its way. */
+export async function previewPurge(
+  { db, connectors }: Engine,
+  connection: Connection,
+  config: ArchiveSelection,
+): Promise<PurgePreview> {
+  const from = connectors.get(connection);
+  const purger = purgerOf(from);
+  const { coverage } = await draftArchive({ ...config, purge: true }, from);
+  const [count, obstacles, rehearsal] = await Promise.all([
+    purger.source.count(coverage.selection),
+    findObstacles(purger, coverage),
+    rehearsalState(db, connection.id, from, coverage.selection.table),
+  ]);
+  return { count, obstacles, rehearsal };
+}
