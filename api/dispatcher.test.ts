@@ -42,6 +42,8 @@ const leastRole = {
     'GET /runs',
     'GET /runs/:id',
     'GET /runs/:id/log',
+    'GET /shares/:name/comparison',
+    'GET /comparisons/:id',
     'POST /sign-out',
   ],
   operator: [
@@ -77,6 +79,8 @@ const leastRole = {
     'POST /schedules/:name/executions',
     'POST /shares/:name/runs',
     'GET /runs/:id/failures',
+    'POST /shares/:name/comparisons',
+    'GET /comparisons/:id/differences',
     'POST /runs/:id/pause',
     'POST /runs/:id/resume',
     'POST /runs/:id/cancel',

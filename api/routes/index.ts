@@ -2,6 +2,7 @@ import { accessRoutes } from './access';
 import { archiveChoiceRoutes } from './archive-choices';
 import { archiveRoutes } from './archives';
 import { browseRoutes } from './browse';
+import { compareRoutes } from './compare';
 import { configRoutes } from './config';
 import { connectionRoutes } from './connections';
 import { dashboardRoutes } from './dashboard';
@@ -32,6 +33,7 @@ export const routes = {
   ...scheduleRoutes,
   ...configRoutes,
   ...runRoutes,
+  ...compareRoutes,
   ...browseRoutes,
   ...overviewRoutes,
   ...dashboardRoutes,

@@ -47,6 +47,8 @@ export const paths = {
   connection: (name: string) => `/connections/${encodeURIComponent(name)}`,
   editConnection: (name: string) => `${paths.connection(name)}/edit`,
   run: (id: number) => `/runs/${id}`,
+  compare: (name: string) => `/compare/${encodeURIComponent(name)}`,
+  comparison: (runId: number) => `/runs/${runId}/comparison`,
   runs: (filter: { share?: string; status?: string }) => withQuery('/runs', filter),
   browse: (place: Partial<BrowsePlace>) => withQuery('/browse', place),
 };

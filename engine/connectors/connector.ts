@@ -4,6 +4,7 @@ import type { Column, Key, KeyRange, Table, TableShape, TableSummary } from '@/e
 import type { Condition } from '@/engine/query/condition';
 import type { ArchiveStore } from './archive-store';
 import type { Purger } from './purger';
+import type { KitStatus } from './servicenow/kit/status';
 
 /**
  * One connected system. Every method translates its failures into `SharelineError`s, and rides
@@ -16,6 +17,8 @@ export interface Connector {
   readonly target?: Target;
   readonly archives?: ArchiveStore;
   readonly purger?: Purger;
+  /** On an instance: the kit as the connection's account finds it now. */
+  readonly kitStatus?: () => Promise<KitStatus>;
   /** Tries each thing that Shareline needs, in order. It reports failures and never throws them. */
   test(): Promise<TestStep[]>;
   close(): Promise<void>;
@@ -133,6 +136,8 @@ export interface Target {
    * nothing. An absent cell keeps the stored value. A bad row fails alone.
    */
   write(shape: TableShape, batch: Batch, options?: WriteOptions): Promise<WriteResult>;
+  /** Deletes by key, durably, and touches no other row. Returns each row that had to stay. */
+  delete?(shape: TableShape, keys: Key[]): Promise<WriteResult['failed']>;
   /** On a target that keeps attachments as files: writes the one that `batch` describes. */
   writeAttachment?(
     shape: TableShape,
@@ -142,6 +147,6 @@ export interface Target {
   ): Promise<WriteResult>;
   /** What writing to these tables would not keep as it was sent, in sentences. */
   losses?(tables: string[]): Promise<string[]>;
-  /** Whether `losses` include every row of this table, so that none should be sent. */
-  discards?(table: string): Promise<boolean>;
+  /** Whether `losses(tables)` include every row of `table`, so that none should be sent. */
+  discards?(table: string, tables: string[]): Promise<boolean>;
 }

@@ -1,5 +1,6 @@
 import { archiveRun } from '@/engine/archive/kind';
 import { bulkRun } from '@/engine/bulk/kind';
+import { compareRun } from '@/engine/compare/kind';
 import { restoreRun } from '@/engine/restore/kind';
 import type { RunKind } from './kind';
 
@@ -7,6 +8,7 @@ const runKinds: Record<string, RunKind> = {
   bulk: bulkRun,
   archive: archiveRun,
   restore: restoreRun,
+  compare: compareRun,
 };
 
 export function runKind(name: string): RunKind {

@@ -1,9 +1,10 @@
 import type { Target, WriteOptions, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
-import type { TableShape } from '@/engine/data/table';
+import type { Key, TableShape } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
 import { fromRelation } from './catalog';
 import type { Database } from './database';
+import { deleteRows } from './delete';
 import { spell, tableSql, type TableName } from './names';
 import { prepare } from './prepare';
 import { Writer } from './write';
@@ -37,6 +38,10 @@ export class PostgresTarget implements Target {
 
   write(shape: TableShape, batch: Batch, options: WriteOptions = {}): Promise<WriteResult> {
     return this.#writer.write(shape, batch, options);
+  }
+
+  delete(shape: TableShape, keys: Key[]): Promise<WriteResult['failed']> {
+    return deleteRows(this.database, shape, keys);
   }
 
   /** The cluster's own identifier, which any account may read unless the host has hidden it. */

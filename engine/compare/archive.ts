@@ -1,0 +1,186 @@
+import { draftArchive } from '@/engine/archive/check-archive';
+import { lacksContent, attachmentsOf } from '@/engine/archive/content';
+import { readerOf, storeOf } from '@/engine/archive/plan';
+import { readArchive } from '@/engine/archive/read-archive';
+import {
+  mostRelatedRows,
+  readableColumns,
+  readBundles,
+  TooManyRows,
+} from '@/engine/archive/read-bundles';
+import { archiveConfig } from '@/engine/config/stored';
+import { Batch } from '@/engine/data/batch';
+import type { Branch, Bundle } from '@/engine/data/bundle';
+import type { Key } from '@/engine/data/table';
+import type { Engine } from '@/engine/engine';
+import { readWork } from '@/engine/pipeline/read-work';
+import { divide } from '@/engine/plan/divide';
+import { type Plan, type Stream, streamAt } from '@/engine/plan/plan';
+import { Blocked } from '@/engine/runs/claims';
+import type { Start, Task } from '@/engine/runs/kind';
+import { countOf } from '@/engine/runs/log';
+import type { OpenRun } from '@/engine/runs/open-run';
+import { cellsIn, differingBundles } from './bundles';
+import { differingFields, type FieldDifference } from './fields';
+import { type Finding, leaveAlone, report } from './findings';
+import { readsOnly, type Subject } from './subject';
+import { describeDepth, keyAndVersion, optionsOf } from './options';
+
+interface ArchiveComparePlan extends Plan {
+  /** Missing while the archive has no completed run. */
+  stored?: { archiveId: number; asOfRun: number };
+  branches: Branch[];
+  /** Whether the archive reads its source exactly, as it does when it purges. */
+  exact: boolean;
+}
+
+const recordsPerGroup = 500;
+
+/** An archive's source against its latest versions. What only the archive has is no disagreement. */
+export const compareArchive: Subject<ArchiveComparePlan> = {
+  ...readsOnly,
+  begin,
+
+  read: ({ run: { from, plan }, work, signal }) =>
+    readWork(readerOf(from, plan.exact), plan, work, signal),
+
+  async forward(task, { columns, rows }) {
+    for (let start = 0; start < rows.length; start += recordsPerGroup) {
+      await compareGroup(task, new Batch(columns, rows.slice(start, start + recordsPerGroup)));
+    }
+  },
+};
+
+async function begin({ db }: Engine, run: OpenRun): Promise<Start<ArchiveComparePlan>> {
+  const { quick, after } = optionsOf(run);
+  if (after && (await db.run.count({ where: { id: after, finishedAt: null } })) > 0) {
+    throw new Blocked(after);
+  }
+  const config = archiveConfig(run.share);
+  const source = readerOf(run.from, config.purge);
+  const { selection, branches } = (await draftArchive(config, run.from)).coverage;
+  const { table, condition } = selection;
+  const columns = quick ? keyAndVersion(table, config.updatedColumn) : readableColumns(table);
+  const target = { ...table, name: config.name, columns };
+  const stream: Stream = { kind: 'records', table, condition, target, leads: true };
+
+  const filteredTables = [];
+  for (const read of [table, ...(quick ? [] : branches.map((branch) => branch.table))]) {
+    if (await source.hidesUncountedRows(read)) filteredTables.push(read.name);
+  }
+  const stored = await findStored(run);
+  const plan = {
+    sourceAddress: run.from.address,
+    targetAddress: run.to.address,
+    streams: [stream],
+    insertOnly: false,
+    acceptHiddenRows: config.acceptHiddenRows,
+    filteredTables,
+    stored,
+    branches,
+    exact: config.purge,
+  };
+  const { work, expected } = await divide(source, plan, {});
+  const log = [
+    stored
+      ? `Comparing with the archive as of its run ${stored.asOfRun}.`
+      : 'The archive has no completed run.',
+    ...(quick ? [describeDepth(table, columns)] : []),
+  ];
+  return { plan, work, tallies: [{ location: '', expected: expected[0] }], log };
+}
+
+/** Only a completed run can be restored, so only its versions count as archived. */
+async function findStored({ to, share }: OpenRun) {
+  const store = storeOf(to);
+  const archive = (await store.list()).find(({ name }) => name === share.name);
+  const last = archive && (await store.runs(archive.id)).findLast(({ completedAt }) => completedAt);
+  return last && { archiveId: archive.id, asOfRun: last.number };
+}
+
+async function compareGroup(task: Task<ArchiveComparePlan>, records: Batch): Promise<void> {
+  const { run, work, outbox, signal } = task;
+  const { stream } = work;
+  const { table } = streamAt(run.plan, stream);
+  const keys = records.keys(table.key);
+  if (optionsOf(run).quick) {
+    const { columns, rows } = records;
+    return judgeEach(task, keys, ({ record }, index) =>
+      differingFields(columns, rows[index] ?? [], cellsIn(record, columns)),
+    );
+  }
+
+  let found;
+  try {
+    const source = readerOf(run.from, run.plan.exact);
+    found = await readBundles(source, table, run.plan.branches, records, signal);
+  } catch (error) {
+    if (!(error instanceof TooManyRows)) throw error;
+    const cause = `More than ${countOf(mostRelatedRows, 'row')} hang on the record.`;
+    if (keys.length === 1)
+      return outbox.note({ stream, read: 1, failed: keys.map((key) => ({ key, cause })) });
+    for (const half of [0, 1])
+      await compareGroup(
+        task,
+        records.filter((_, at) => at % 2 === half),
+      );
+    return;
+  }
+  const { bundles, hidden } = found;
+  outbox.note({ stream, hidden });
+  await judgeEach(
+    task,
+    bundles.map(({ key }) => key),
+    (archived, index) => differingBundles(bundles[index] as Bundle, archived),
+  );
+}
+
+async function judgeEach(
+  task: Task<ArchiveComparePlan>,
+  keys: Key[],
+  differences: (archived: Bundle, index: number) => FieldDifference[],
+): Promise<void> {
+  const { run, work, outbox } = task;
+  const { stored } = run.plan;
+  const store = storeOf(run.to);
+  const findings = new Map(
+    keys.map((key): [string, Finding] => [JSON.stringify(key), { kind: 'missing', key }]),
+  );
+  const places = new Map([...findings.keys()].map((id, index) => [id, index]));
+  const failed = [];
+  if (stored && keys.length > 0) {
+    const { archiveId, asOfRun } = stored;
+    for await (const { found, damaged } of readArchive(store, archiveId, { asOfRun, keys })) {
+      const attachments = optionsOf(run).quick
+        ? []
+        : found.flatMap(({ bundle }) => attachmentsOf(bundle));
+      const lacking =
+        attachments.length > 0 ? await lacksContent(store, archiveId, attachments) : [];
+      for (const { bundle } of found) {
+        const id = JSON.stringify(bundle.key);
+        const fields = [
+          ...differences(bundle, places.get(id) ?? -1),
+          ...attachmentsOf(bundle)
+            .filter((attachment) => lacking.some((other) => other.id === attachment.id))
+            .map(({ id }) => ({
+              field: `sys_attachment[${id}]`,
+              source: 'its content',
+              target: null,
+            })),
+        ];
+        findings.set(id, {
+          kind: fields.length > 0 ? 'different' : 'identical',
+          key: bundle.key,
+          fields,
+        });
+      }
+      for (const { key, cause } of damaged) {
+        findings.delete(JSON.stringify(key));
+        failed.push({ key, cause });
+      }
+    }
+  }
+  report(task, [...findings.values()]);
+  leaveAlone(task, findings.size);
+  outbox.note({ stream: work.stream, read: failed.length, failed });
+}

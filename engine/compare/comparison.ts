@@ -1,0 +1,105 @@
+import { type Actor, requireRole } from '@/engine/access/actor';
+import { recordAudit } from '@/engine/access/audit';
+import { notFound } from '@/engine/config/kinds';
+import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
+import { loadPlan } from '@/engine/plan/plan';
+import { requestRun } from '@/engine/runs/control';
+import { findRun } from '@/engine/runs/history';
+import { countOf } from '@/engine/runs/log';
+import type { Database } from '@/engine/store/database';
+import { type CompareOptions, optionsOf } from './options';
+import { type Deletes, judgeDeletes } from './share/deletes';
+import type { SharePlan } from './share/plan';
+
+export async function requestComparison(
+  engine: Engine,
+  actor: Actor,
+  name: string,
+  options: CompareOptions,
+): Promise<number> {
+  const { repair, approvedDeletes } = options;
+  const share = await findShare(engine.db, name);
+  if (approvedDeletes) requireRole(actor, 'admin', 'approve deletes');
+  if (approvedDeletes && !(repair && share.kind === 'bulk')) {
+    throw new SharelineError('invalid_input', 'Only the repair of a share has deletes to approve.');
+  }
+  if (repair && share.kind === 'restore') {
+    throw new SharelineError('invalid_input', `${name} is a restore, which has no repair.`, {
+      remedy: 'Run it to write what is missing.',
+    });
+  }
+  const after =
+    repair && share.kind === 'archive'
+      ? await requestRun(engine, actor, name, { kind: 'archive', options: { repair } })
+      : undefined;
+  const id = await requestRun(engine, actor, name, {
+    kind: 'compare',
+    options: { ...options, after },
+  });
+  if (approvedDeletes) {
+    const detail = `up to ${countOf(approvedDeletes, 'row')} in run ${id}`;
+    await recordAudit(engine.db, actor, 'deletes.approved', name, detail);
+  }
+  return id;
+}
+
+async function findShare(db: Database, name: string) {
+  return (await db.share.findUnique({ where: { name } })) ?? notFound('share', name);
+}
+
+export async function latestComparison(db: Database, name: string) {
+  const where = { shareId: (await findShare(db, name)).id, kind: 'compare' };
+  const run = await db.run.findFirst({ where, orderBy: { id: 'desc' } });
+  return run && findComparison(db, run.id);
+}
+
+/** Counts only, so it holds nothing of any record. */
+export async function findComparison(db: Database, id: number) {
+  // The status is read first, so that a final one never comes with earlier counts.
+  const run = await findRun(db, id);
+  if (run.kind !== 'compare') throw new SharelineError('not_found', `Run ${id} is not a compare.`);
+  const include = { comparison: true, tallies: true };
+  const { comparison, tallies, ...stored } = await db.run.findUniqueOrThrow({
+    where: { id },
+    include,
+  });
+  const options = optionsOf(stored);
+  const found = (kind: 'identical' | 'missing' | 'different' | 'extra' | 'covered') =>
+    comparison.reduce((sum, tally) => sum + Number(tally[kind]), 0);
+  const tallied = (role: string, count: 'written' | 'unchanged' | 'failed') =>
+    tallies.reduce((sum, tally) => sum + (tally.role === role ? Number(tally[count]) : 0), 0);
+
+  const [missing, different, extra] = [found('missing'), found('different'), found('extra')];
+  const deleted = tallied('confirmation', 'written');
+  // A repair completes only if each record that it wrote read back alike. An archive's came before.
+  const left =
+    options.repair && !options.after
+      ? extra - deleted - tallied('confirmation', 'unchanged')
+      : missing + different + extra;
+  const plan = run.finished && extra > 0 && ((await loadPlan(db, id)) as SharePlan);
+  const deletes: Deletes = plan
+    ? await judgeDeletes(db, id, plan, options)
+    : { awaitingApproval: null, doubts: [] };
+  const archived = options.after ? (await findRun(db, options.after)).written : 0;
+  return {
+    run,
+    quick: options.quick,
+    repair: options.repair,
+    /** Null until the run has finished. After a repair: whether they agree now. */
+    agrees: run.finished ? run.status === 'completed' && left === 0 : null,
+    identical: found('identical'),
+    missing,
+    different,
+    extra,
+    /** Rows of the target that belong to another share or a reference. They are no disagreement. */
+    covered: found('covered'),
+    repaired: run.written + archived,
+    deleted,
+    failed: run.failed + tallied('confirmation', 'failed'),
+    hidden: run.hidden,
+    /** Fields that were withheld from some or all records, and so not compared there. */
+    hiddenFields: [...new Set(run.tables.flatMap(({ hiddenFields }) => hiddenFields))],
+    ...deletes,
+  };
+}

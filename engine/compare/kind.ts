@@ -1,0 +1,35 @@
+import { kindOf, type ShareKind } from '@/engine/config/kinds';
+import type { RunKind } from '@/engine/runs/kind';
+import type { OpenRun } from '@/engine/runs/open-run';
+import { judge } from '@/engine/runs/verdict';
+import { compareArchive } from './archive';
+import { previewRestore } from './restore';
+import { compareShare } from './share/kind';
+import type { Subject } from './subject';
+
+const subjects: Record<ShareKind, Subject> = {
+  share: compareShare,
+  archive: compareArchive,
+  restore: previewRestore,
+};
+
+const subjectOf = ({ share }: OpenRun) => subjects[kindOf(share)];
+
+/** A compare is Completed once it has compared everything, whether or not the two sides agree. */
+export const compareRun: RunKind = {
+  begin: (engine, run, signal) => subjectOf(run).begin(engine, run, signal),
+  resume: (engine, run) => subjectOf(run).resume(engine, run),
+  read: (task) => subjectOf(task.run).read(task),
+  forward: (task, batch) => subjectOf(task.run).forward(task, batch),
+  write: (engine, run, stream, batch) => subjectOf(run).write(engine, run, stream, batch),
+
+  judge(plan, tallies) {
+    const verdict = judge(plan, tallies);
+    if ('damagedRuns' in plan && String(plan.damagedRuns)) {
+      verdict.shortfalls.push(
+        `Versions from run ${String(plan.damagedRuns)} of the archive were altered or removed.`,
+      );
+    }
+    return verdict;
+  },
+};

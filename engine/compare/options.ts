@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { Column, TableShape } from '@/engine/data/table';
+import { columnsNamed } from '@/engine/plan/plan';
+
+export const compareOptionsSchema = z.strictObject({
+  /** Reads only keys and versions. */
+  quick: z.boolean().default(false),
+  repair: z.boolean().default(false),
+  /** How many deletes an admin allows this repair, where they would otherwise wait. */
+  approvedDeletes: z.int().min(1).optional(),
+});
+
+export type CompareOptions = z.output<typeof compareOptionsSchema>;
+
+/** `after` is the run of an archive that does this compare's repair. */
+const storedSchema = compareOptionsSchema.extend({ after: z.int().optional() });
+
+export function optionsOf(run: { options: unknown }) {
+  return storedSchema.parse(run.options);
+}
+
+/** What a quick compare reads. A SQL table has a version only where the share names its stamp. */
+export function keyAndVersion(shape: TableShape, updatedColumn?: string): Column[] {
+  const stamps = updatedColumn ? [updatedColumn] : [];
+  return columnsNamed(shape, [...shape.key, ...shape.version, ...stamps]);
+}
+
+export function describeDepth(table: TableShape, columns: Column[]): string {
+  const names = columns.map(({ name }) => name).join(', ');
+  return `Comparing only ${names} of ${table.name}.`;
+}

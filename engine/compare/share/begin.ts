@@ -1,0 +1,110 @@
+import { prepareTargets, secureTargets } from '@/engine/bulk/begin';
+import { shareConfig } from '@/engine/config/stored';
+import type { Source } from '@/engine/connectors/connector';
+import type { Engine } from '@/engine/engine';
+import { divide } from '@/engine/plan/divide';
+import { type Draft, draftPlan } from '@/engine/plan/draft';
+import { columnsNamed, type Stream, type Work, workAmong } from '@/engine/plan/plan';
+import { recordStreams } from '@/engine/plan/record-streams';
+import { rangeOfFirst } from '@/engine/plan/row-limit';
+import { place } from '@/engine/plan/target-tables';
+import { everyRecord } from '@/engine/query/condition';
+import type { Start } from '@/engine/runs/kind';
+import type { OpenRun } from '@/engine/runs/open-run';
+import { describeIfThere } from '../look-up';
+import { describeDepth, keyAndVersion, optionsOf } from '../options';
+import { findRivals } from './covers';
+import type { Pair, SharePlan } from './plan';
+
+export async function begin(
+  engine: Engine,
+  run: OpenRun,
+  signal: AbortSignal,
+): Promise<Start<SharePlan>> {
+  const config = shareConfig(run.share);
+  const { quick, repair } = optionsOf(run);
+  const { source } = run.from;
+  const draft = await draftPlan(config, run);
+  const { among } = draft.selection;
+  const records = await ownStreams(engine, run, draft);
+  const own = { ...draft.plan, streams: records };
+  const placements = await (repair ? secureTargets(engine, run, own) : place(run.target, records));
+  if (repair) await prepareTargets(engine, run, own);
+
+  const pairs: Pair[] = [];
+  const filteredTables = records
+    .map(({ table }) => table.name)
+    .filter((name) => own.filteredTables.includes(name));
+  for (const { stream, location } of placements) {
+    const { table, target } = stream;
+    const held = await describeIfThere(run.to.source, target.name, target.key);
+    const shallow = config.insertOnly
+      ? columnsNamed(target, target.key)
+      : quick && keyAndVersion(target, config.updatedColumn);
+    const rivals = await findRivals(engine, run, stream, location);
+    if (filteredTables.includes(table.name)) {
+      rivals.doubt = `Row security may hide rows of ${table.name} from this account.`;
+    }
+    if (!run.target.delete) rivals.doubt = `Rows cannot be deleted from ${run.to.address}.`;
+    if (held && (await run.to.source.hidesUncountedRows(held))) filteredTables.push(held.name);
+    pairs.push({ compared: shallow || target.columns, held, ...rivals });
+  }
+
+  const streams = [...records, ...records.map((stream, at) => keyStream(stream, pairs[at]))];
+  const plan: SharePlan = { ...own, streams, pairs, filteredTables };
+  const range = config.limit
+    ? await rangeOfFirst(source, draft.selection, config.limit, signal)
+    : undefined;
+  const { work, expected } = await divide(source, plan, { range, among });
+  // A share that only inserts keeps whatever its target has, so nothing there is extra.
+  const walked = pairs.flatMap(({ held }, at) =>
+    held && !config.insertOnly ? pairs.length + at : [],
+  );
+  const walks = await Promise.all(walked.map((at) => walkTarget(run.to.source, plan, at, draft)));
+  const deletes = walked.map((stream): Work => ({ stream, action: 'copy' }));
+  return {
+    plan: { ...plan, phases: repair && deletes.length > 0 ? [deletes] : [] },
+    work: [...work, ...walks.flat()],
+    tallies: streams.map((_, at) => ({
+      location: (repair && placements[at]?.location) || '',
+      expected: expected[at],
+    })),
+    log: records.flatMap(({ table, target }, at) => {
+      const { compared, held } = pairs[at] as Pair;
+      if (!held) return `The target has no table ${target.name}.`;
+      return compared === target.columns ? [] : describeDepth(table, compared);
+    }),
+  };
+}
+
+/** A child table that the share once filled is compared even when no record belongs there now. */
+async function ownStreams({ db }: Engine, run: OpenRun, { plan, share, selection }: Draft) {
+  const earlier = await db.runTally.groupBy({
+    by: ['table'],
+    where: { role: 'records', run: { shareId: run.share.id } },
+  });
+  const current = plan.streams.filter(({ kind }) => kind === 'records');
+  const names = [...earlier.map(({ table }) => table), ...current.map(({ table }) => table.name)];
+  const classes = share.children.map(({ name }) => name).filter((name) => names.includes(name));
+  return recordStreams(run.from.source, share, { selection, classes });
+}
+
+function keyStream({ table, target }: Stream, pair: Pair | undefined): Stream {
+  const held = pair?.held ?? table;
+  return {
+    kind: 'confirmation',
+    table: held,
+    condition: everyRecord,
+    target: { ...target, columns: columnsNamed(held, target.key), version: [] },
+  };
+}
+
+/** A share that lists its ids answers only for those rows of the target. */
+async function walkTarget(target: Source, plan: SharePlan, stream: number, draft: Draft) {
+  const walk = { stream, action: 'find' } as const;
+  const { among } = draft.selection;
+  if (among) return workAmong(plan, walk, among);
+  const selection = plan.streams[stream] as Stream;
+  const ranges = await target.split(selection, await target.count(selection));
+  return ranges.map((range): Work => ({ ...walk, range }));
+}

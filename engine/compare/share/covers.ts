@@ -1,0 +1,97 @@
+import { shareConfig, withEnds } from '@/engine/config/stored';
+import type { Key } from '@/engine/data/table';
+import type { Engine } from '@/engine/engine';
+import { explain, SharelineError } from '@/engine/errors';
+import { draftPlan } from '@/engine/plan/draft';
+import type { Stream } from '@/engine/plan/plan';
+import { place } from '@/engine/plan/target-tables';
+import type { OpenRun } from '@/engine/runs/open-run';
+import { absentFrom } from '../look-up';
+import { identify } from '../values';
+import type { Cover, Pair } from './plan';
+
+type Rivals = Pick<Pair, 'covers' | 'doubt' | 'caution'>;
+
+/** What else fills the table at `location`, which `own` writes to. */
+export async function findRivals(
+  engine: Engine,
+  run: OpenRun,
+  own: Stream,
+  location: string,
+): Promise<Rivals> {
+  const { db, connectors } = engine;
+  const sameTable = { settings: { path: ['table'], equals: shareConfig(run.share).table } };
+  const shares = await db.share.findMany({
+    where: {
+      kind: 'bulk',
+      OR: [
+        { runs: { some: { tallies: { some: { location } } } } },
+        { ...sameTable, queue: { targetId: run.share.queue.targetId } },
+      ],
+    },
+    include: withEnds,
+  });
+  const rivals: Rivals = { covers: [], caution: await cautionFor(engine, run, own, location) };
+  for (const share of shares) {
+    const isOwn = share.id === run.share.id;
+    const config = shareConfig(share);
+    if (isOwn && config.references.length === 0) continue;
+    try {
+      const from = connectors.get(share.source);
+      const { target = run.target } = connectors.get(share.queue.target);
+      const { plan, selection } = await draftPlan(config, { ...run, from });
+      for (const { stream, ...placed } of await place(target, plan.streams)) {
+        const { kind, table, condition } = stream;
+        if (placed.location !== location || (isOwn && kind === 'records')) continue;
+        if (String(table.key) !== String(own.table.key)) {
+          rivals.doubt = `The share ${share.name} fills ${own.target.name} under another key.`;
+          continue;
+        }
+        if (plan.filteredTables.includes(table.name)) {
+          rivals.doubt = `Row security may hide rows of ${table.name} from the share ${share.name}.`;
+        }
+        const among = kind === 'records' ? selection.among : undefined;
+        rivals.covers.push({
+          connectionId: share.sourceId,
+          selection: { table, condition, among },
+        });
+      }
+    } catch (error) {
+      if (!(error instanceof SharelineError) || error.passing) throw error;
+      rivals.doubt = `The share ${share.name} may also fill ${own.target.name}, and could not be checked. ${explain(error)}`;
+    }
+  }
+  return rivals;
+}
+
+/** Rows that came from elsewhere cannot be told from rows that have left the source. */
+async function cautionFor({ db }: Engine, run: OpenRun, own: Stream, location: string) {
+  const written = { location, run: { shareId: run.share.id, kind: 'bulk' } };
+  if ((await db.runTally.count({ where: written })) === 0) {
+    return `This share has never run into ${own.target.name}.`;
+  }
+  const owner = await db.targetTable.findUnique({ where: { location } });
+  const isMerged =
+    shareConfig(run.share).allowMerge ||
+    (owner && (owner.sourceAddress !== run.from.address || owner.sourceTable !== own.table.name));
+  return isMerged ? `${own.target.name} may hold rows from another source.` : undefined;
+}
+
+/** Of `keys`, those that none of `covers` selects. */
+export async function uncovered(
+  { db, connectors }: Engine,
+  covers: Cover[],
+  keys: Key[],
+  signal?: AbortSignal,
+): Promise<Key[]> {
+  for (const { connectionId: id, selection } of covers) {
+    if (keys.length === 0) break;
+    const { source } = connectors.get(await db.connection.findUniqueOrThrow({ where: { id } }));
+    const identityOf = identify(selection.table);
+    const listed = selection.among && new Set(selection.among.values.map(identityOf));
+    const asked = new Set(keys.filter((key) => listed?.has(identityOf(key)) ?? true));
+    const absent = new Set(await absentFrom(source, selection, [...asked], signal));
+    keys = keys.filter((key) => !asked.has(key) || absent.has(key));
+  }
+  return keys;
+}

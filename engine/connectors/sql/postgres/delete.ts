@@ -1,0 +1,58 @@
+import type { WriteResult } from '@/engine/connectors/connector';
+import type { Key, TableShape } from '@/engine/data/table';
+import { explain } from '@/engine/errors';
+import { fromRelation } from './catalog';
+import type { Database } from './database';
+import { postgresDialect } from './dialect';
+import { isRowFault } from './errors';
+import { identifier, tableSql, type TableName } from './names';
+
+const keptCause =
+  'The row was not deleted: another row refers to it, or a trigger or policy kept it.';
+
+/** For each foreign key that would delete or alter other rows: a test that none refers to `t`. */
+function unreferencedQuery(name: TableName): string {
+  return `SELECT format('NOT EXISTS (SELECT FROM %s r WHERE %s)', k.conrelid::regclass, (
+      SELECT string_agg(format('r.%I = t.%I', own.attname, other.attname), ' AND ')
+      FROM unnest(k.conkey, k.confkey) pair (own_number, other_number)
+      JOIN pg_attribute own ON own.attrelid = k.conrelid AND own.attnum = own_number
+      JOIN pg_attribute other ON other.attrelid = k.confrelid AND other.attnum = other_number
+    )) AS test
+    FROM pg_constraint k
+    WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd')
+      AND k.confrelid = (SELECT c.oid ${fromRelation(name)})`;
+}
+
+/** Deletes these rows and no others. Returns those that are still there. */
+export async function deleteRows(
+  database: Database,
+  shape: TableShape,
+  keys: Key[],
+): Promise<WriteResult['failed']> {
+  if (keys.length === 0) return [];
+  const name = database.parse(shape.name);
+  const listed = postgresDialect(database).among(shape.name, 't', shape.key, keys);
+  const rows = `FROM ${tableSql(name)} t WHERE ${listed}`;
+  const keyTexts = shape.key.map((column) => `t.${identifier(column)}::text`).join(', ');
+  try {
+    const kept = await database.transaction(async (session) => {
+      const guards = await session.rows<{ test: string }>(unreferencedQuery(name));
+      return session.rows<{ key: Key }>(
+        'SET CONSTRAINTS ALL IMMEDIATE',
+        // The lock comes first, so that the tests see a reference that was added meanwhile.
+        ...(guards.length > 0 ? [`SELECT ${rows} FOR UPDATE`] : []),
+        [`DELETE ${rows}`, ...guards.map(({ test }) => test)].join(' AND '),
+        `SELECT ARRAY[${keyTexts}] AS key ${rows}`,
+      );
+    });
+    return kept.map(({ key }) => ({ key, cause: keptCause }));
+  } catch (error) {
+    if (!isRowFault(error)) throw error;
+    if (keys.length === 1) return keys.map((key) => ({ key, cause: explain(error) }));
+    const half = Math.ceil(keys.length / 2);
+    return [
+      ...(await deleteRows(database, shape, keys.slice(0, half))),
+      ...(await deleteRows(database, shape, keys.slice(half))),
+    ];
+  }
+}
