@@ -50,6 +50,7 @@ async function createRunner(source, { worker = true, reachWarehouse = (url) => u
 
   return {
     engine,
+    environment,
     warehouse,
     apply,
     start,

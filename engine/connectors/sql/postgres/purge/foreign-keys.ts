@@ -2,10 +2,13 @@ import type { Dependency } from '@/engine/connectors/purger';
 import { schemaUnlessDefault } from '@/engine/connectors/sql/postgres/catalog';
 import { spell, type TableName } from '@/engine/connectors/sql/postgres/names';
 
-/** A foreign key, seen from the table that it refers to. Its name is that of the referring table. */
-export interface ForeignKey extends TableName {
+/** A foreign key, seen from the table that it refers to. */
+export interface ForeignKey {
   /** Of the referring table. */
   oid: number;
+  /** That table with its schema, and as users write it. */
+  qualified: TableName;
+  written: TableName;
   columns: string[];
   parentColumns: string[];
   onDelete: 'delete' | 'set null' | 'set default';
@@ -26,7 +29,8 @@ export const withPartitions = (oid: number) =>
 /** Gives each `ForeignKey` that can refer to a row of the table. */
 export function foreignKeysQuery(oid: number, defaultSchema?: string): string {
   const wholes = `(${oid}::oid || ARRAY(SELECT relid::oid FROM pg_partition_ancestors(${oid})))`;
-  return `SELECT c.oid, ${schemaUnlessDefault(defaultSchema)} AS schema, c.relname AS table,
+  return `SELECT c.oid, json_build_object('schema', n.nspname, 'table', c.relname) AS qualified,
+      json_build_object('schema', ${schemaUnlessDefault(defaultSchema)}, 'table', c.relname) AS written,
       ${namesOf('k.conrelid', 'k.conkey')} AS columns,
       ${namesOf('k.confrelid', 'k.confkey')} AS "parentColumns",
       CASE k.confdeltype WHEN 'n' THEN 'set null' WHEN 'd' THEN 'set default' ELSE 'delete' END
@@ -45,14 +49,14 @@ export function foreignKeysQuery(oid: number, defaultSchema?: string): string {
 }
 
 export function nameOf(key: ForeignKey): string {
-  return `${spell(key)}.${key.columns.join('+')}`;
+  return `${spell(key.written)}.${key.columns.join('+')}`;
 }
 
 /** `parent` is the table that `key` refers to, as the user spells it. */
 export function toDependency(key: ForeignKey, parent: { name: string; oid: number }): Dependency {
   return {
     name: nameOf(key),
-    table: key.oid === parent.oid ? parent.name : spell(key),
+    table: key.oid === parent.oid ? parent.name : spell(key.written),
     role: key.onDelete === 'delete' ? 'deleted' : 'cleared',
     columns: key.columns,
     parent: parent.name,

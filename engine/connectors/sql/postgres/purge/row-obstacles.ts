@@ -54,7 +54,7 @@ function doomedRows(dialect: Dialect, selection: Selection, { tables, ties }: Re
 /** Why rows that refer through an uncovered key forbid the delete. */
 export function uncovered({ key, parent }: Tie): Obstacle {
   const name = nameOf(key);
-  const rows = `Rows of ${spell(key)} refer to ${parent.table.name} through ${key.columns.join(', ')}`;
+  const rows = `Rows of ${spell(key.written)} refer to ${parent.table.name} through ${key.columns.join(', ')}`;
   if (key.onDelete === 'set default') {
     return {
       cause: `${rows}, and would be set to a default that a restore cannot tell from a later edit.`,
@@ -85,7 +85,7 @@ export async function rowObstacles(
   const loose = reach.ties.filter(({ key, child }) => !child && key.visible);
   if (loose.length === 0) return [];
   const counts = loose.map(
-    (tie) => `(SELECT count(*) FROM ${tableSql(tie.key)} t
+    (tie) => `(SELECT count(*) FROM ${tableSql(tie.key.qualified)} t
       WHERE EXISTS (SELECT FROM ${doomed(tie.parent)} parent WHERE ${refersTo(tie)}))`,
   );
   const [found] = await session.rows<{ counts: string[] }>(
