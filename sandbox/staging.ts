@@ -1,7 +1,9 @@
 import type { Account, Rule } from './data/access';
 import { describeField, describeTable } from './data/dictionary';
+import { contentOf } from './data/files';
 import type { Instance } from './data/instance';
-import { type FieldSpec, type TableSpec, toField, type Values } from './data/schema';
+import { asEntered } from './data/money';
+import { type FieldSpec, isMoney, type TableSpec, toField, type Values } from './data/schema';
 import type { Row } from './data/table';
 import { defineView, type ViewSpec } from './data/view';
 import {
@@ -77,7 +79,34 @@ export class Staging {
   }
 
   attachmentContent(id: string): Buffer | undefined {
-    return this.instance.files.get(id);
+    return this.get('sys_attachment', id) && contentOf(this.instance, id);
+  }
+
+  /**
+   * Every row of every table, by `table/sys_id`. Money is as it was entered. An attachment has its
+   * bytes in base64 as `content`, in place of the chunks that happen to hold them.
+   */
+  snapshot(): Record<string, Values> {
+    const rows = [...this.instance.tables.values()]
+      .filter((table) => !table.parent && table.name !== 'sys_attachment_doc')
+      .flatMap((table) => table.rows);
+    return Object.fromEntries(
+      rows.map((row) => {
+        const values = row.values();
+        for (const field of row.table.fields.values()) {
+          if (isMoney(field)) values[field.name] = asEntered(row, field.name);
+        }
+        if (row.table.name === 'sys_attachment') {
+          values.content = contentOf(this.instance, row.id).toString('base64');
+        }
+        return [`${row.table.name}/${row.id}`, values];
+      }),
+    );
+  }
+
+  /** Lets scripts write this many more times, then cancels one, which keeps what it has written. */
+  cancelScriptAfter(writes: number): void {
+    this.instance.scriptWritesLeft = writes;
   }
 
   defineTable(spec: TableSpec): void {

@@ -56,6 +56,7 @@ export function describeField(instance: Instance, { name }: Table, field: Field)
     max_length: String(field.maxLength),
     reference: field.type === 'domain_id' ? '' : (field.reference ?? ''),
     reference_key: field.referenceKey ?? '',
+    reference_cascade_rule: field.cascade ?? '',
     dependent: field.dependent ?? '',
     default_value: field.default ?? '',
     choice: field.choices ? '1' : '',

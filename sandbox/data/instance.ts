@@ -19,6 +19,8 @@ export class Instance {
   /** Told of each row that is stored or removed, history rows included. */
   onWrite?: (row: Row, removed: boolean) => void;
   clockSkewSeconds = 0;
+  /** The script that would write once more than this is cancelled, as by a transaction quota. */
+  scriptWritesLeft = Infinity;
 
   /** @param timeZone The zone of every account. */
   constructor(readonly timeZone: string) {}

@@ -9,6 +9,8 @@ export interface FieldSpec {
   reference?: string;
   /** The column of the referenced table that the value holds, if not `sys_id`. */
   referenceKey?: string;
+  /** What deleting the referenced record does to this row. A reference is cleared by default. */
+  cascade?: 'delete' | 'restrict' | 'none';
   /** For a `document_id`: the field that names its table. */
   dependent?: string;
   /** Labels by value. */
@@ -82,6 +84,12 @@ export const isReference = ({ type }: Field) =>
 export function unsetValue(field: Field): string {
   if (field.type === 'boolean') return 'false';
   return field.type === 'currency' ? '0' : '';
+}
+
+/** From 256 characters on, a column is MEDIUMTEXT and its length is only advice. */
+export function fitted(field: Field, value: string): string {
+  const isVarchar = !isJournal(field) && field.maxLength < 256;
+  return isVarchar ? [...value].slice(0, field.maxLength).join('') : value;
 }
 
 export function labelFor(name: string): string {

@@ -2,7 +2,9 @@ import { createHash, randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { displayName } from './display';
 import type { Instance } from './instance';
-import { currentUser, isJournal, type Values } from './schema';
+import { moneyColumns, storedIn } from './money';
+import { referrersOf } from './referrers';
+import { currentUser, isJournal, isMoney, type Values } from './schema';
 import type { Row, Table } from './table';
 
 export interface WriteOptions {
@@ -10,6 +12,9 @@ export interface WriteOptions {
   user?: string;
   /** Like a script that switches off workflow and system fields: no stamps, no history. */
   silent?: boolean;
+  /** Each of the two on its own. */
+  stamped?: boolean;
+  audited?: boolean;
 }
 
 export interface Upload {
@@ -18,18 +23,20 @@ export interface Upload {
   contentType?: string;
 }
 
-export class DuplicateKeyError extends Error {}
+/** A duplicate key, or a delete that a reference restricts. */
+export class RefusedWrite extends Error {}
 
 const baseOf = (table: Table) => table.lineage.at(-1) ?? table;
 
 /** Journal fields store nothing in the record itself. */
 function columnsOf(table: Table, values: Values): Values {
-  return Object.fromEntries(
-    Object.entries(values).filter(([name]) => {
-      const field = table.fields.get(name);
-      return field && !isJournal(field);
-    }),
-  );
+  const columns: Values = {};
+  for (const [name, value] of Object.entries(values)) {
+    const field = table.fields.get(name);
+    if (!field || isJournal(field)) continue;
+    Object.assign(columns, isMoney(field) ? moneyColumns(name, value) : { [name]: value });
+  }
+  return columns;
 }
 
 /** System columns among the values are kept, so that a test can stage any history. */
@@ -37,11 +44,11 @@ export function insertRow(
   instance: Instance,
   table: Table,
   values: Values,
-  { user = 'system', silent }: WriteOptions = {},
+  { user = 'system', silent, stamped = !silent, audited = !silent }: WriteOptions = {},
 ): Row {
   const id = values.sys_id || randomBytes(16).toString('hex');
   if (baseOf(table).find(id)) {
-    throw new DuplicateKeyError(`Error during insert of ${table.name} (${id})`);
+    throw new RefusedWrite(`Error during insert of ${table.name} (${id})`);
   }
   const now = instance.now();
   const stamps = {
@@ -54,14 +61,14 @@ export function insertRow(
   const row = table.add(
     columnsOf(table, {
       ...defaults(instance, table, values, user),
-      ...(!silent && stamps),
+      ...(stamped && stamps),
       ...values,
       sys_id: id,
       sys_class_name: table.name,
     }),
   );
   instance.onWrite?.(row, false);
-  if (!silent) writeJournals(instance, row, values, user);
+  if (audited) writeJournals(instance, row, values, user);
   return row;
 }
 
@@ -89,24 +96,24 @@ export function updateRow(
   instance: Instance,
   row: Row,
   values: Values,
-  { user = 'system', silent }: WriteOptions = {},
+  { user = 'system', silent, stamped = !silent, audited = !silent }: WriteOptions = {},
 ): void {
   const { table } = row;
   const given = columnsOf(table, values);
   delete given.sys_id;
-  const changed = Object.keys(given).filter((name) => given[name] !== row.get(name));
-  const journalled = !silent && writeJournals(instance, row, values, user);
+  const changed = Object.keys(given).filter((name) => given[name] !== storedIn(row, name));
+  const journalled = audited && writeJournals(instance, row, values, user);
   if (changed.length === 0 && !journalled) return;
 
-  const before = row.values(changed);
+  const before = row.values(changed.filter((name) => table.fields.has(name)));
   const stamps = {
     sys_updated_on: instance.now(),
     sys_updated_by: user,
     sys_mod_count: String(Number(row.get('sys_mod_count')) + 1),
   };
-  table.change(row, columnsOf(table, { ...(!silent && stamps), ...given }));
+  table.change(row, { ...(stamped && columnsOf(table, stamps)), ...given });
   instance.onWrite?.(row, false);
-  if (silent || !table.lineage.some(({ spec }) => spec.audited)) return;
+  if (!audited || !table.lineage.some(({ spec }) => spec.audited)) return;
   for (const [name, old] of Object.entries(before)) {
     if (!name.startsWith('sys_')) writeAudit(instance, row, [name, old, row.get(name)], user);
   }
@@ -115,17 +122,29 @@ export function updateRow(
   }
 }
 
+/** Journal and audit rows stay behind. Attachments go, and other rows obey their cascade rule. */
 export function deleteRow(instance: Instance, row: Row, options: WriteOptions = {}): void {
-  const { user = 'system', silent } = options;
+  const { user = 'system', silent, audited = !silent } = options;
   const { table, id } = row;
+  const referrers = referrersOf(instance, row);
+  const holder = referrers.find(({ field }) => field.cascade === 'restrict');
+  if (holder) {
+    throw new RefusedWrite(`Delete not allowed because of a reference in ${holder.row.table.name}`);
+  }
   table.remove(row);
   instance.files.delete(id);
   instance.onWrite?.(row, true);
+  for (const { row: other, field } of referrers) {
+    if (!other.table.find(other.id)) continue;
+    // A cascade ignores that a script switched off the workflow.
+    if (field.cascade === 'delete') deleteRow(instance, other, { user, silent });
+    else updateRow(instance, other, { [field.name]: '' }, { silent: true });
+  }
   for (const attachment of instance.table('sys_attachment').lookUp('table_sys_id', id)) {
     deleteRow(instance, attachment, options);
   }
   const logged = !table.name.startsWith('sys_') || table.name.startsWith('sys_user');
-  if (silent || !logged) return;
+  if (!audited || !logged) return;
   writeAudit(instance, row, ['DELETED', 'DELETED', 'DELETED'], user);
   const entry = {
     tablename: table.name,

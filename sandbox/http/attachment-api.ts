@@ -1,3 +1,4 @@
+import { contentOf } from '@/sandbox/data/files';
 import type { Row } from '@/sandbox/data/table';
 import { attachFile, deleteRow, type Upload } from '@/sandbox/data/writes';
 import { type Call, Failure, json, type Reply, wrongMethod } from './exchange';
@@ -35,7 +36,7 @@ export async function attachmentApi(call: Call, [id, part]: string[]): Promise<R
       'Content-Type': row.get('content_type'),
       'X-Attachment-Metadata': ascii(renderer.render(row)),
     },
-    body: instance.files.get(row.id),
+    body: contentOf(instance, row.id),
   };
 }
 

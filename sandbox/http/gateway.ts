@@ -9,6 +9,7 @@ import { Authority, bearerToken, type Credentials } from './auth';
 import { batchApi } from './batch-api';
 import { type Call, Failure, type Reply, type SandboxRequest, toReply } from './exchange';
 import { refusal, spoil, tooManyRequests } from './faulty-replies';
+import { scriptedApi } from './scripted-api';
 import { tableApi } from './table-api';
 
 export interface Stats {
@@ -55,7 +56,7 @@ function routeOf({ method, path }: SandboxRequest) {
 async function dispatch(call: Call): Promise<Reply> {
   const { api, segments, kind } = routeOf(call);
   const handler = apis.get(api);
-  if (!handler) throw new Failure(400, 'Requested URI does not represent any resource');
+  if (!handler) return scriptedApi(call);
   checkAccept(call, kind);
   return handler(call, segments);
 }

@@ -1,4 +1,5 @@
 import { displayValue } from '@/sandbox/data/display';
+import { asEntered } from '@/sandbox/data/money';
 import { isMoney, isReference } from '@/sandbox/data/schema';
 import type { Row, Table } from '@/sandbox/data/table';
 import { type Path, resolvePath } from '@/sandbox/query/path';
@@ -54,7 +55,7 @@ function createCell(call: Call, { field, read, holder }: Path): (row: Row) => un
     }
     if (mode === 'true') return link ? { display_value, link } : display_value;
     if (mode !== 'all') return link ? { link, value } : value;
-    const currency_display_value = isMoney(field) ? `USD;${value}` : undefined;
+    const currency_display_value = isMoney(field) && from ? asEntered(from, field.name) : undefined;
     return { display_value, link, value, currency_display_value };
   };
 }

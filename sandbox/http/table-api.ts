@@ -1,8 +1,8 @@
 import { displayField } from '@/sandbox/data/display';
-import { type Field, isInstant, isJournal, isMoney, type Values } from '@/sandbox/data/schema';
-import type { Row, Table } from '@/sandbox/data/table';
+import { type Field, fitted, isInstant, type Values } from '@/sandbox/data/schema';
+import type { Table } from '@/sandbox/data/table';
 import { readStamp, stampOf } from '@/sandbox/data/time';
-import { deleteRow, DuplicateKeyError, insertRow, updateRow } from '@/sandbox/data/writes';
+import { deleteRow, insertRow, RefusedWrite, updateRow } from '@/sandbox/data/writes';
 import { type Call, Failure, flag, parseJsonBody, type Reply, wrongMethod } from './exchange';
 import { openRow, openTable, pageReply } from './reading';
 import { createRenderer, recordReply } from './render';
@@ -24,12 +24,12 @@ export function tableApi(call: Call, [name = '', id]: string[]): Reply {
   checkWritable(call, table);
   const existing = id ? openRow(call, table, id) : undefined;
   if (existing && method === 'DELETE') {
-    deleteRow(instance, existing, { user });
+    orFail(() => deleteRow(instance, existing, { user }));
     return { status: 204 };
   }
   const values = readInput(call, existing?.table ?? table);
   if (existing) updateRow(instance, existing, values, { user });
-  const row = existing ?? insert(call, table, values);
+  const row = existing ?? orFail(() => insertRow(instance, table, values, { user }));
   const reply = recordReply(row, renderer, existing ? 200 : 201);
   const location = `${call.origin}/api/now/table/${name}/${encodeURIComponent(row.id)}`;
   if (!existing) reply.headers = { ...reply.headers, Location: location };
@@ -43,11 +43,11 @@ export function checkWritable({ instance, account }: Call, table: Table): void {
   }
 }
 
-function insert({ instance, account }: Call, table: Table, values: Values): Row {
+function orFail<Result>(write: () => Result): Result {
   try {
-    return insertRow(instance, table, values, { user: account });
+    return write();
   } catch (error) {
-    if (!(error instanceof DuplicateKeyError)) throw error;
+    if (!(error instanceof RefusedWrite)) throw error;
     throw new Failure(403, 'Operation Failed', error.message);
   }
 }
@@ -88,8 +88,5 @@ function toStored(field: Field, value: string): string | undefined {
   if (value === 'NULL') return '';
   if (field.choices) return Object.hasOwn(field.choices, value) ? value : undefined;
   if (field.type === 'boolean') return String(/^(true|1)$/i.test(value));
-  if (isMoney(field)) return value.replace(/^[A-Z]{3};/, '');
-  // From 256 characters on, a column is MEDIUMTEXT and its length is only advice.
-  const isVarchar = !isJournal(field) && field.maxLength < 256;
-  return isVarchar ? [...value].slice(0, field.maxLength).join('') : value;
+  return fitted(field, value);
 }

@@ -20,7 +20,7 @@ interface Scan {
 
 type Group = { term: Term; test: Test }[];
 
-const indexed = ['sys_id', 'element_id', 'documentkey', 'table_sys_id'];
+const indexed = ['sys_id', 'element_id', 'documentkey', 'table_sys_id', 'sys_attachment'];
 
 export function select(instance: Instance, table: Table, query: Query): Selection {
   const blocks = query.blocks

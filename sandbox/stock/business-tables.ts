@@ -289,16 +289,38 @@ const taskClasses: TableSpec[] = [
   },
 ];
 
+const catalogVariables: TableSpec[] = [
+  { name: 'sc_item_option', label: 'Options', fields: { value: text(4000), order: 'integer' } },
+  {
+    name: 'sc_item_option_mtom',
+    label: 'Variable Ownership',
+    fields: {
+      request_item: { ...reference('sc_req_item'), cascade: 'delete' },
+      sc_item_option: { ...reference('sc_item_option'), cascade: 'delete' },
+    },
+  },
+  {
+    name: 'question_answer',
+    label: 'Question Answer',
+    fields: {
+      table_name: { type: 'table_name', maxLength: 80 },
+      table_sys_id: { type: 'document_id', dependent: 'table_name' },
+      value: text(4000),
+    },
+  },
+];
+
 export const businessTables: TableSpec[] = [
   ...organisation,
   ...cmdb,
   task,
   ...taskClasses.map((spec) => ({ ...spec, extends: 'task' })),
+  ...catalogVariables,
   {
     name: 'task_sla',
     label: 'Task SLA',
     fields: {
-      task: reference('task'),
+      task: { ...reference('task'), cascade: 'delete' },
       stage: options('Paused', 'Completed', 'Cancelled'),
       has_breached: 'boolean',
       percentage: 'decimal',

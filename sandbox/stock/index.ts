@@ -1,6 +1,7 @@
 import { describeTable, publish } from '@/sandbox/data/dictionary';
 import { Instance } from '@/sandbox/data/instance';
 import { defineView } from '@/sandbox/data/view';
+import { applicationTables } from './application-tables';
 import { businessTables } from './business-tables';
 import { seedHistory } from './history';
 import { seedOrganisation } from './organisation';
@@ -19,7 +20,9 @@ export interface StockSettings {
 
 export function createStockInstance(settings: StockSettings): Instance {
   const instance = new Instance(settings.timeZone);
-  const tables = [...systemTables, ...businessTables].map((spec) => instance.createTable(spec));
+  const tables = [...systemTables, ...applicationTables, ...businessTables].map((spec) =>
+    instance.createTable(spec),
+  );
   const seeder: SeederFactory = (table, count) => new Seeder(instance, table, count, settings);
 
   const organisation = seedOrganisation(seeder, settings.timeZone);
@@ -39,6 +42,15 @@ export function createStockInstance(settings: StockSettings): Instance {
     ],
   });
 
+  publish(instance, 'sys_properties', ['instance_name'], {
+    name: 'instance_name',
+    value: 'sandbox',
+    sys_class_name: 'sys_properties',
+  });
+
+  instance.access.add({ table: 'sys_metadata', denies: 'table' });
+  instance.access.add({ table: 'sys_user_has_role', denies: 'writes' });
+  instance.access.add({ table: 'sys_attachment_doc', denies: 'writes' });
   instance.access.add({ account: 'itil', table: 'sys_journal_field', denies: 'rows' });
   instance.access.add({ account: 'itil', table: 'sys_audit', denies: 'table' });
   instance.access.add({ account: 'itil', table: 'sys_audit_delete', denies: 'table' });

@@ -126,4 +126,25 @@ export const systemTables: TableSpec[] = [
       image_height: 'integer',
     },
   },
+  {
+    name: 'sys_attachment_doc',
+    label: 'Attachment Document',
+    stamps: 'created',
+    fields: {
+      sys_attachment: { ...reference('sys_attachment'), cascade: 'delete' },
+      position: 'integer',
+      length: 'integer',
+      data: text(4000),
+    },
+  },
+  {
+    name: 'fx_price',
+    label: 'Price',
+    fields: {
+      table: tableName,
+      id: { type: 'document_id', dependent: 'table', cascade: 'delete' },
+      field: text(80),
+      type: 'string',
+    },
+  },
 ];
