@@ -2,7 +2,7 @@
 var SharelineApply = (function () {
   function differing(record, values, types) {
     return Object.keys(values).filter(function (name) {
-      return SharelineValues.read(record, name, types[name]) !== values[name];
+      return !SharelineValues.holds(record, name, types[name], values[name]);
     });
   }
 
@@ -42,19 +42,21 @@ var SharelineApply = (function () {
   }
 
   /** Writes one row, and reads it back. */
-  function row(table, values, insertOnly) {
+  function row(table, values) {
     var types = SharelineTables.fields(table);
     var record = SharelineTables.find(table, values.sys_id);
     var cause = objection(table, record, values);
     if (cause) return failed(cause);
-    if (record && insertOnly) return { outcome: 'existing' };
     if (record && differing(record, values, types).length === 0) return { outcome: 'unchanged' };
 
     if (!record) {
       var fresh = SharelineTables.open(table);
       fresh.initialize();
       fresh.setNewGuidValue(values.sys_id);
-      assign(fresh, Object.keys(values), values);
+      var storable = Object.keys(values).filter(function (name) {
+        return types[name] !== 'function';
+      });
+      assign(fresh, storable, values);
       record = fresh.insert() && SharelineTables.find(table, values.sys_id);
       if (!record) return failed('The instance refused the insert: ' + fresh.getLastErrorMessage());
     }
@@ -77,10 +79,9 @@ var SharelineApply = (function () {
   function rows(request) {
     var table = String(request.pathParams.table);
     SharelineTables.checkServed(table);
-    var body = SharelineKit.bodyOf(request);
-    return body.rows.map(function (values) {
+    return SharelineKit.bodyOf(request).rows.map(function (values) {
       if (table === 'sys_attachment') return failed('An attachment must come with its content.');
-      return row(table, values, body.insertOnly);
+      return row(table, values);
     });
   }
 

@@ -34,7 +34,7 @@ var SharelineExport = (function () {
     names.forEach(function (name) {
       var value = SharelineValues.read(record, name, types[name]);
       row[name] = SharelineValues.isMoney(types[name])
-        ? { value: value.slice(4) || '0', currency_display_value: value }
+        ? { value: value.replace(/^[A-Z]{3};/, ''), currency_display_value: value }
         : value;
     });
     return row;

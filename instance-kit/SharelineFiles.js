@@ -57,8 +57,8 @@ var SharelineFiles = (function () {
     var cause = SharelineApply.objection('sys_attachment', existing, part.values);
     if (cause) return SharelineApply.failed(cause);
     if (existing) {
-      return part.insertOnly || hasContent(id, part.sha256)
-        ? SharelineApply.row('sys_attachment', part.values, part.insertOnly)
+      return hasContent(id, part.sha256)
+        ? SharelineApply.row('sys_attachment', part.values)
         : SharelineApply.failed(
             'An attachment with its sys_id has other content. Delete that one.'
           );

@@ -41,7 +41,12 @@ var SharelineLinks = (function () {
     links = links.concat(linksWhere({ internal_type: 'document_id' }));
     // A catalog variable's value is the one thing that hangs on the row that refers to it.
     if (table === 'sc_item_option_mtom') {
-      links.push({ table: 'sc_item_option', field: 'sys_id', key: 'sc_item_option' });
+      links.push({
+        table: 'sc_item_option',
+        field: 'sys_id',
+        key: 'sc_item_option',
+        isReversed: true
+      });
     }
     return withoutRepeats(links);
   });

@@ -21,22 +21,26 @@ var SharelinePurge = (function () {
     return String(new GlideDigest().getSHA256Hex(SharelineKit.toJson(values))).toLowerCase();
   }
 
-  /** A row that hangs on the bundle and is not accounted for in it, as `table.field`. */
-  function strayLink(members) {
+  /**
+   * Notes in each member which others refer to it. Returns the `table.field` of a row that hangs on
+   * the bundle and is not accounted for in it, if there is one.
+   */
+  function trace(members) {
     var byId = Object.create(null);
     members.forEach(function (member) {
       byId[member.id] = (byId[member.id] || []).concat(member);
     });
     var stray = null;
     members.filter(canHaveDependants).forEach(function (parent) {
-      if (stray) return;
       SharelineLinks.eachDependant([parent.row], function (row, link) {
         var lineage = SharelineTables.lineage(String(row.getRecordClassName()));
-        var isHeld = (byId[row.getUniqueValue()] || []).some(function (member) {
+        var held = (byId[row.getUniqueValue()] || []).filter(function (member) {
           if (lineage.indexOf(member.shape.table) < 0) return false;
           return isDoomed(member) || member.shape.fields.indexOf(link.field) >= 0;
         });
-        if (!isHeld) stray = link.table + '.' + link.field;
+        if (held.length === 0) stray = link.table + '.' + link.field;
+        if (!link.isReversed)
+          parent.referrers.push.apply(parent.referrers, held.filter(canHaveDependants));
       });
     });
     return stray;
@@ -69,19 +73,27 @@ var SharelinePurge = (function () {
   }
 
   /**
-   * An instance cannot roll back, so every check comes before the first change. Dependants go
-   * before what they hang on, so that the platform finds nothing to cascade to, and history goes
-   * last, so that a record that outlives a cancelled transaction still has it.
+   * References are cleared first, and each row goes before those that it refers to, so that the
+   * platform finds nothing to cascade to. History goes last, so that a record that outlives a
+   * cancelled transaction still has it.
    */
-  function destroy(members) {
-    function withRoles(pattern) {
-      return members.filter(function (member) {
-        return pattern.test(member.shape.role);
-      });
+  function inSafeOrder(members) {
+    var steps = members.filter(function (member) {
+      return !isDoomed(member);
+    });
+    function add(member) {
+      if (member.isPlaced) return;
+      member.isPlaced = true;
+      member.referrers.forEach(add);
+      steps.push(member);
     }
-    var steps = withRoles(/cleared/)
-      .concat(withRoles(/record|deleted/).reverse())
-      .concat(withRoles(/attachments|history/));
+    members.filter(canHaveDependants).forEach(add);
+    members.filter(isDoomed).forEach(add);
+    return steps;
+  }
+
+  function destroy(members) {
+    var steps = inSafeOrder(members);
     for (var index = 0; index < steps.length; index++) {
       var member = steps[index];
       if (isDoomed(member) ? remove(member) : clear(member)) continue;
@@ -104,8 +116,8 @@ var SharelinePurge = (function () {
   }
 
   /**
-   * `bundle` lists the record, then each row after the one that it hangs on. `job.resumed` says
-   * that an earlier attempt may have been cut short, so that rows may be gone already.
+   * An instance cannot roll back, so every check comes before the first change. `bundle` begins
+   * with the record. `job.resumed` says that an attempt was cut short, so rows may be gone already.
    */
   function purgeBundle(job, bundle) {
     var members = bundle.map(function (sent) {
@@ -114,6 +126,7 @@ var SharelinePurge = (function () {
         id: sent.id,
         hash: sent.hash,
         shape: shape,
+        referrers: [],
         row: SharelineTables.find(shape.table, sent.id)
       };
     });
@@ -121,11 +134,13 @@ var SharelinePurge = (function () {
     var left = members.filter(function (member) {
       return member.row && (isDoomed(member) || !isCleared(member));
     });
-    var isChanged = left.some(function (member) {
-      return hashOf(member.row, member.shape) !== member.hash;
-    });
-    if (isChanged || (left.length < members.length && !job.resumed)) return { outcome: 'kept' };
+    if (left.length < members.length && !job.resumed) return { outcome: 'kept' };
     if (record.row && !stillMatches(job, record.id)) return { outcome: 'kept' };
+    // A record that is itself to be purged goes first, so that it is archived with its reference.
+    var mustWait = left.some(function (member) {
+      return !isDoomed(member) && member.id !== record.id && stillMatches(job, member.id);
+    });
+    if (mustWait) return { outcome: 'kept' };
 
     for (var index = 0; index < left.length; index++) {
       var member = left[index];
@@ -136,7 +151,11 @@ var SharelinePurge = (function () {
         cause = SharelineValues.atRisk(member.row, member.shape.fields);
       if (cause) return { outcome: 'failed', cause: cause };
     }
-    var stray = strayLink(left);
+    var isChanged = left.some(function (member) {
+      return hashOf(member.row, member.shape) !== member.hash;
+    });
+    if (isChanged) return { outcome: 'kept' };
+    var stray = trace(left);
     return stray ? { outcome: 'held', link: stray } : destroy(left);
   }
 

@@ -36,7 +36,8 @@ var SharelineSurvey = (function () {
 
     function noteValues(row) {
       var cause = SharelineValues.atRisk(row);
-      if (cause) count(found.values, cause);
+      if (cause)
+        (found.values[cause] = found.values[cause] || []).push(String(row.getUniqueValue()));
     }
 
     function visit(row, link) {

@@ -58,7 +58,7 @@ var SharelineTables = (function () {
     return exists(table) ? fromJava(new TableUtils(table).getTables()) : [];
   });
 
-  /** Each stored field's internal type, by its name. */
+  /** Each field's internal type by its name, or `function` for one that stores nothing. */
   var fields = remembered(function (table) {
     var types = Object.create(null);
     var record = new GlideRecord(table);
@@ -66,8 +66,9 @@ var SharelineTables = (function () {
       var entry = where('sys_dictionary', { name: owner });
       while (entry.next()) {
         var name = entry.getValue('element');
-        if (!name || name in types || entry.getValue('function_field') === '1') continue;
-        if (record.isValidField(name)) types[name] = String(entry.getValue('internal_type'));
+        if (!name || name in types || !record.isValidField(name)) continue;
+        var isFunction = entry.getValue('function_field') === '1';
+        types[name] = isFunction ? 'function' : String(entry.getValue('internal_type'));
       }
     });
     return types;

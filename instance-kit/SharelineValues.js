@@ -9,16 +9,29 @@ var SharelineValues = (function () {
     return Boolean(type) && !/^(journal|password)/.test(type);
   }
 
-  /** Money is as it was entered, such as `EUR;12.5`: `getValue` would convert it. */
+  /** Money is as it was entered, such as `EUR;12.5`, where `getValue` would convert it. */
   function read(record, field, type) {
-    if (isMoney(type)) {
-      var element = record.getElement(field);
-      var amount = String(element.getCurrencyValue() || '0');
-      return Number(amount) === 0 ? '' : element.getCurrencyCode() + ';' + amount;
-    }
-    var value = record.getValue(field);
+    var value = type === 'function' ? null : record.getValue(field);
     if (type === 'boolean') return String(value === '1' || value === 'true');
-    return value === null ? '' : String(value);
+    if (value === null || !isMoney(type)) return value === null ? '' : String(value);
+    var element = record.getElement(field);
+    var amount = String(element.getCurrencyValue());
+    return Number(amount) === 0 ? '0' : element.getCurrencyCode() + ';' + amount;
+  }
+
+  function withoutTrailingZeros(number) {
+    return /\./.test(number) ? number.replace(/\.?0*$/, '') : number;
+  }
+
+  /** Whether the field holds `value`, which another reader may have spelt a little differently. */
+  function holds(record, field, type, value) {
+    var stored = read(record, field, type);
+    if (stored === value || type === 'function') return true;
+    if (type === 'boolean') return stored === 'false' && value === '';
+    if (type === 'currency' && stored === '0') return Number(value) === 0;
+    if (isMoney(type) && value.indexOf(';') < 0) stored = String(record.getValue(field) || '');
+    var isNumber = isMoney(type) || type === 'decimal' || type === 'float';
+    return isNumber && withoutTrailingZeros(stored) === withoutTrailingZeros(value);
   }
 
   /** `setValue` ignores null, and takes the word NULL for it. */
@@ -35,7 +48,7 @@ var SharelineValues = (function () {
   /** What the field holds that could not be put back as it is, if anything. */
   function unrestorable(record, field, type) {
     var value = record.getValue(field);
-    if (value === null || /^journal/.test(type)) return null;
+    if (value === null || /^(journal|function)/.test(type)) return null;
     if (/^password/.test(type)) return 'a password';
     var descriptor = record.getElement(field).getED();
     if (descriptor.isEncrypted()) return 'an encrypted value';
@@ -70,6 +83,7 @@ var SharelineValues = (function () {
     isMoney: isMoney,
     isCarried: isCarried,
     read: read,
+    holds: holds,
     write: write,
     atRisk: atRisk
   };

@@ -1,0 +1,70 @@
+import { createReadStream } from 'node:fs';
+import type { Target, WriteOptions, WriteResult } from '@/engine/connectors/connector';
+import { encodeRow } from '@/engine/connectors/servicenow/values';
+import type { Batch } from '@/engine/data/batch';
+import type { TableShape } from '@/engine/data/table';
+import { type Applied, applyRows, causeOf, type Fields } from './apply';
+import type { Kit } from './kit';
+import { uploadAttachment } from './upload';
+
+/** Writes rows as they were: ids, system fields and history included, and with no rule or mail. */
+export class KitTarget implements Pick<Target, 'write' | 'writeAttachment' | 'losses'> {
+  constructor(private readonly kit: Kit) {}
+
+  write(shape: TableShape, batch: Batch, options?: WriteOptions): Promise<WriteResult> {
+    return this.#write(shape, batch, options, (rows) => applyRows(this.kit, shape.name, rows));
+  }
+
+  writeAttachment(
+    shape: TableShape,
+    batch: Batch,
+    path: string,
+    options?: WriteOptions,
+  ): Promise<WriteResult> {
+    return this.#write(shape, batch, options, (rows) =>
+      Promise.all(rows.map((row) => uploadAttachment(this.kit, row, () => createReadStream(path)))),
+    );
+  }
+
+  async losses(): Promise<string[]> {
+    return [];
+  }
+
+  async #write(
+    shape: TableShape,
+    batch: Batch,
+    { insertOnly }: WriteOptions = {},
+    send: (rows: Fields[]) => Promise<Applied[]>,
+  ): Promise<WriteResult> {
+    await this.kit.require([shape.name]);
+    const keys = batch.keys(shape.key);
+    const all = batch.rows.map((row, index) => ({
+      key: keys[index] ?? [],
+      fields: encodeRow(batch.columns, row),
+    }));
+    const ids = all.map(({ fields }) => fields.sys_id ?? '');
+    // Asked beforehand, so that a retry completes a row that a cancelled request left half written.
+    const existing = insertOnly ? await this.#existing(shape.name, ids) : new Set();
+    const rows = all.filter((_, index) => !existing.has(ids[index]?.toLowerCase()));
+
+    const result: WriteResult = {
+      written: 0,
+      unchanged: 0,
+      existing: all.length - rows.length,
+      superseded: 0,
+      failed: [],
+    };
+    const outcomes = await send(rows.map(({ fields }) => fields));
+    outcomes.forEach((applied, index) => {
+      const cause = causeOf(applied);
+      if (cause) result.failed.push({ key: rows[index]?.key ?? [], cause });
+      else result[applied.outcome === 'unchanged' && !insertOnly ? 'unchanged' : 'written']++;
+    });
+    return result;
+  }
+
+  async #existing(table: string, values: string[]): Promise<Set<string | undefined>> {
+    const { rows } = await this.kit.exported.lookUp(table, ['sys_id'], { field: 'sys_id', values });
+    return new Set(rows.map(({ sys_id }) => sys_id?.toLowerCase()));
+  }
+}
