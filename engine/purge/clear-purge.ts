@@ -1,5 +1,8 @@
+import { archiveConfig, type ShareWithEnds } from '@/engine/config/stored';
+import type { StoredRun } from '@/engine/connectors/archive-store';
 import type { Coverage } from '@/engine/connectors/purger';
 import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
 import type { OpenRun } from '@/engine/runs/open-run';
 import { findObstacles, purgerOf } from './obstacles';
 import { purgeRefusal } from './refusal';
@@ -20,4 +23,13 @@ export async function clearPurge(
     });
   }
   if (obstacles.length > 0) throw purgeRefusal(obstacles);
+}
+
+/** Throws unless the archive, as it is saved now, still asks for what `run` set out to delete. */
+export function requireSamePurge(share: ShareWithEnds, run: StoredRun): void {
+  const { purge, condition } = archiveConfig(share);
+  if (purge && condition === run.condition) return;
+  throw new SharelineError('conflict', 'The archive no longer purges what this run set out to.', {
+    remedy: 'Start a new run.',
+  });
 }

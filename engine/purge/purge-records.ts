@@ -1,9 +1,12 @@
 import { type ArchivePlan, storeOf } from '@/engine/archive/plan';
+import { withEnds } from '@/engine/config/stored';
+import type { StoredRun } from '@/engine/connectors/archive-store';
 import type { PurgeResult } from '@/engine/connectors/purger';
 import type { Key } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
 import type { Task } from '@/engine/runs/kind';
 import { recordOutcomes } from '@/engine/runs/tally';
+import { requireSamePurge } from './clear-purge';
 import { purgerOf } from './obstacles';
 import { readVerified } from './verified';
 
@@ -18,14 +21,14 @@ export async function purgeRecords(task: Task<ArchivePlan>, keys: Key[]): Promis
   const { stream } = work;
   const purger = purgerOf(run.from);
   const size = purger.source.isInstance ? recordsAtOnce.instance : recordsAtOnce.database;
-  await requireCompleted(task);
+  const stored = await completedRun(task);
 
   let deleted = 0;
   const failed: PurgeResult['failed'] = [];
   for (let start = 0; start < keys.length; start += size) {
     const part = keys.slice(start, start + size);
     for await (const { bundles, damaged } of readVerified(storeOf(run.to), plan, part)) {
-      await holdIfPaused(task);
+      await checkStillWanted(task, stored);
       await outbox.confirm();
       const result = await purger.purge(plan.coverage, bundles);
       deleted += result.deleted;
@@ -40,19 +43,22 @@ export async function purgeRecords(task: Task<ArchivePlan>, keys: Key[]): Promis
   outbox.note({ stream, read: left, kept: left - failed.length, failed });
 }
 
-/** Only a completed run can be restored. */
-async function requireCompleted({ run }: Task<ArchivePlan>): Promise<void> {
+/** The run as the archive records it. Only a completed one can be restored. */
+async function completedRun({ run }: Task<ArchivePlan>): Promise<StoredRun> {
   const { archiveId, runNumber } = run.plan;
   const runs = await storeOf(run.to).runs(archiveId);
-  if (runs.some(({ number, completedAt }) => number === runNumber && completedAt)) return;
+  const stored = runs.find(({ number }) => number === runNumber);
+  if (stored?.completedAt) return stored;
   const message = `The archive does not show run ${runNumber} as completed, so nothing more is deleted.`;
   throw new SharelineError('conflict', message, { remedy: 'Run the archive again.' });
 }
 
-async function holdIfPaused({ engine, run }: Task<ArchivePlan>): Promise<void> {
-  const queue = await engine.db.queue.findUniqueOrThrow({ where: { id: run.share.queueId } });
-  if (!queue.paused) return;
-  throw new SharelineError('on_hold', `The queue ${queue.name} is paused, and the purge waits.`, {
-    retryAt: new Date(Date.now() + pausedQueueMs),
-  });
+/** A purge can take hours, or be held for days, and an admin may think again meanwhile. */
+async function checkStillWanted({ engine, run }: Task<ArchivePlan>, stored: StoredRun) {
+  const where = { id: run.share.id };
+  const share = await engine.db.share.findUniqueOrThrow({ where, include: withEnds });
+  requireSamePurge(share, stored);
+  if (!share.queue.paused) return;
+  const message = `The queue ${share.queue.name} is paused, and the purge waits.`;
+  throw new SharelineError('on_hold', message, { retryAt: new Date(Date.now() + pausedQueueMs) });
 }

@@ -101,6 +101,17 @@ test('nothing is deleted unless the archive shows the run as completed', async (
   expect(await left()).toHaveLength(10);
 });
 
+test.each([{ purge: false }, { condition: 'id=1' }])(
+  'a purge under way ends once an admin saves %o',
+  async (change) => {
+    const { archive, apply, left } = await shop();
+    const ends = { name: 'old', source: 'source', queue: 'out' };
+    beforePurge(() => apply({ archives: [{ ...ends, ...settings, ...change }] }));
+    expect((await archive(settings)).error).toContain('no longer purges');
+    expect(await left()).toHaveLength(10);
+  },
+);
+
 test('a paused queue holds the purge, and a restore or another purge of the table waits for it', async () => {
   const { engine, apply, begin, finished, left, content, pauseQueue } = await shop();
   const before = await content();

@@ -3,6 +3,7 @@ import { withPartitions } from './foreign-keys';
 /** What a table does of its own accord, and what the account may do to it. */
 export interface Habits {
   mayDelete: boolean;
+  mayUpdate: boolean;
   /** Locking a row takes the right to update one of its columns. */
   mayLock: boolean;
   hidesRows: boolean;
@@ -33,6 +34,7 @@ export function habitsQuery(oid: number): string {
     WHERE ev_class = ${oid} AND ev_enabled IN ('O', 'A') AND ev_type = '${event}'
     ORDER BY 1)`;
   return `SELECT has_table_privilege(${oid}::oid, 'DELETE') AS "mayDelete",
+    has_table_privilege(${oid}::oid, 'UPDATE') AS "mayUpdate",
     has_any_column_privilege(${oid}::oid, 'UPDATE') AS "mayLock",
     row_security_active(${oid}::oid) AS "hidesRows",
     ARRAY(SELECT oid::regclass::text FROM pg_inherits JOIN pg_class ON oid = inhrelid

@@ -249,6 +249,12 @@ describe('the schema', () => {
     expect(await obstacles(dependants)).toMatchObject([{ cause: expect.stringContaining(cause) }]);
   });
 
+  test('refuses an account that could not put a cleared reference back', async () => {
+    const grants = 'GRANT ALL ON invoice TO $role; GRANT SELECT ON line TO $role';
+    const { obstacles } = await shop(lines('ON DELETE SET NULL'), { grants });
+    expect(await obstacles(covered)).toMatchObject([{ remedy: 'Grant it UPDATE on the table.' }]);
+  });
+
   test('lets an account purge with the least rights that the remedies name', async () => {
     const grants = 'GRANT SELECT, DELETE, UPDATE (id) ON invoice, line TO $role';
     const { archive } = await shop(lines(), { grants });

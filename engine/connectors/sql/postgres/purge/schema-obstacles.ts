@@ -1,5 +1,6 @@
 import type { Obstacle } from '@/engine/connectors/purger';
 import { SharelineError } from '@/engine/errors';
+import { columnsNamed } from '@/engine/plan/plan';
 import { shortfallOf } from '@/engine/connectors/sql/postgres/fit';
 import { nameOf } from './foreign-keys';
 import type { Reach, Reached } from './reach';
@@ -35,14 +36,15 @@ const onAnyTable: Guard[] = [
       cause: `Row security may hide rows of ${table.name} from the account.`,
       remedy: 'Connect as the table’s owner, or as an account with BYPASSRLS.',
     },
+  misfit,
+];
+
+const onLosingRows: Guard[] = [
   ({ table, habits }) =>
     !habits.mayLock && {
       cause: `The account may not lock rows of ${table.name}.`,
       remedy: 'Grant it UPDATE on the table, or on any one column.',
     },
-];
-
-const onLosingRows: Guard[] = [
   ({ table, habits }) =>
     !habits.mayDelete && {
       cause: `The account may not delete from ${table.name}.`,
@@ -72,10 +74,15 @@ const onLosingRows: Guard[] = [
       cause: `Rows of ${table.name} may break ${listed(unvalidated)}, which is NOT VALID, and could then not be restored.`,
       remedy: 'Run ALTER TABLE … VALIDATE CONSTRAINT, or drop the constraint.',
     },
-  (reached) => changedColumns(reached) || misfit(reached),
+  changedColumns,
 ];
 
 const onClearing: Guard[] = [
+  ({ table, habits }) =>
+    !habits.mayUpdate && {
+      cause: `The account may not update ${table.name}, whose references a restore puts back.`,
+      remedy: 'Grant it UPDATE on the table.',
+    },
   ({ table, habits: { onUpdate } }) =>
     onUpdate.length > 0 && {
       cause: `Clearing a reference in ${table.name} sets off ${listed(onUpdate)}, whose effects no archive holds.`,
@@ -106,9 +113,10 @@ function changedColumns({ table, relation }: Reached): Obstacle | false {
 }
 
 /** Asks the very question that a write to the table will ask. */
-function misfit({ table, relation }: Reached): Obstacle | false {
+function misfit({ table, relation, losesRows, cleared }: Reached): Obstacle | false {
+  const columns = losesRows ? table.columns : columnsNamed(table, [...table.key, ...cleared]);
   try {
-    shortfallOf(relation, table.columns, table.key);
+    shortfallOf(relation, columns, table.key);
     return false;
   } catch (error) {
     if (!(error instanceof SharelineError)) throw error;

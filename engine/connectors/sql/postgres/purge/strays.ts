@@ -41,7 +41,7 @@ export async function findStrays(session: Session, held: HeldRows): Promise<Map<
         columns.map(({ name }) => name),
       )}
       FROM ${tableSql(relation)} parent WHERE ${held.among(tie.parent, 'parent', rows)} AND EXISTS (
-        SELECT FROM ${tableSql(tie.key.qualified)} t WHERE ${refersTo(tie)} AND NOT (${isHeld(held, tie)}))`,
+        SELECT FROM ${tableSql(tie.key.qualified)} t WHERE ${refersTo(tie)} AND (${isHeld(held, tie)}) IS NOT TRUE)`,
       columns,
     );
     for (const key of batch.keys(table.key)) {
