@@ -28,7 +28,8 @@ export class HeldRows {
   ) {
     this.#dialect = postgresDialect(database);
     for (const { names } of reach.tables) {
-      const [deleted, cleared]: [Rows, Rows] = [new Map(), new Map()];
+      const deleted: Rows = new Map();
+      const cleared: Rows = new Map();
       for (const name of names) {
         this.#deleted.set(name, deleted);
         this.#cleared.set(name, cleared);
