@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '@/package.json';
+import type { CompareFlags } from './commands/compare';
 import { describeFailure } from './failure';
 import type { ServerOptions } from './server';
 
@@ -44,6 +45,11 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('Expected a number from 0 to 65535.');
 }
 
+function parseCount(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number, such as 1200.');
+}
+
 command('up', 'run the console, a worker, PostgreSQL and Redis until stopped')
   .option('--port <number>', "the console's port; 0 for any free one", parsePort, 3000)
   .option('--host <address>', 'the address to listen on', notEmpty, '127.0.0.1')
@@ -79,6 +85,19 @@ clientCommand('run <name>', 'run a share and wait for it; exits 0 only if it com
   .action(async (name: string, options: ServerOptions & { json?: boolean }) => {
     const { run } = await import('./commands/run');
     await run(name, options);
+  });
+
+clientCommand(
+  'compare <name>',
+  'compare a share or an archive with its source; exits 0 only if they agree',
+)
+  .option('--repair', 'make them agree')
+  .option('--quick', 'read only keys and versions')
+  .option('--approve-deletes <count>', 'let the repair delete up to so many rows', parseCount)
+  .option('--json', 'print the outcome as one JSON object')
+  .action(async (name: string, options: CompareFlags) => {
+    const { compare } = await import('./commands/compare');
+    await compare(name, options);
   });
 
 try {

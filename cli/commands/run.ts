@@ -1,75 +1,25 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError } from '@/api/client';
-import { describeFailure } from '@/cli/failure';
-import { count, openProgress, type Run } from '@/cli/progress';
-import { findServer, type ServerOptions } from '@/cli/server';
-import { notFound } from '@/engine/config/kinds';
-import { SharelineError } from '@/engine/errors';
-
-const pollMs = 500;
-const longestOutageMs = 5 * 60_000;
+import { attend } from '@/cli/attend';
+import { count, type Run } from '@/cli/progress';
+import type { ServerOptions } from '@/cli/server';
 
 export async function run(
   name: string,
   { json = false, ...server }: ServerOptions & { json?: boolean },
 ): Promise<void> {
-  const interrupt = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
-  const { signal } = interrupt;
-
-  let latest: Run | undefined;
-  let error: string | null;
-  const progress = openProgress();
-  try {
-    // As part of a URL's path, these would vanish.
-    if (['', '.', '..'].includes(name)) notFound('share', name);
-    latest = await findServer(server)('POST /shares/:name/runs', { name }, { signal });
-    console.error(`Run ${latest.id} of ${name} has started. Ctrl-C leaves it running.`);
-    for await (const { run, notice } of follow(latest, server, signal)) {
-      progress.show((latest = run), notice);
-    }
-    error = latest.error;
-  } catch (failure) {
-    error = signal.aborted ? 'Stopped waiting.' : describeFailure(failure);
-    if (latest) error += ` Run ${latest.id} was not cancelled: follow it in the console.`;
-  } finally {
-    progress.end();
-  }
-
+  const {
+    run: latest,
+    error,
+    interrupted,
+  } = await attend(name, server, (call, signal) =>
+    call('POST /shares/:name/runs', { name }, { signal }),
+  );
   const status = latest?.finished ? latest.status : 'failed';
   const { read = 0, written = 0, unchanged = 0, skipped = 0, failed = 0 } = latest ?? {};
   if (json)
     console.log(JSON.stringify({ status, read, written, unchanged, skipped, failed, error }));
   else if (latest?.finished) console.log(summarize(latest));
   if (error) console.error(error);
-  process.exitCode = signal.aborted ? 130 : Number(status !== 'completed');
-}
-
-/** Yields the run as it goes, until it ends. Runs outlive a restart of the server, so this does too. */
-async function* follow(run: Run, server: ServerOptions, signal: AbortSignal) {
-  let call = findServer(server);
-  let answeredAt = performance.now();
-  let lost = false;
-  while (!run.finished) {
-    try {
-      // A restarted server has a new token, and may have a new port.
-      if (lost) call = findServer(server);
-      const deadline = AbortSignal.any([signal, AbortSignal.timeout(30_000)]);
-      run = await call('GET /runs/:id', { id: run.id, wait: pollMs }, { signal: deadline });
-      [answeredAt, lost] = [performance.now(), false];
-      yield { run, notice: run.status === 'paused' ? 'The run is paused.' : run.waitingFor };
-    } catch (error) {
-      if (!mayPass(error) || performance.now() - answeredAt > longestOutageMs) throw error;
-      lost = true;
-      yield { run, notice: 'The server is not answering. Waiting for it to come back.' };
-      await sleep(pollMs, undefined, { signal });
-    }
-  }
-}
-
-function mayPass(error: unknown): boolean {
-  if (error instanceof ApiError) return error.status >= 500 || error.code === 'unreachable';
-  return error instanceof SharelineError ? error.passing : (error as Error).name === 'TimeoutError';
+  process.exitCode = interrupted ? 130 : Number(status !== 'completed');
 }
 
 function summarize(run: Run): string {

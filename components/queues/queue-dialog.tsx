@@ -1,5 +1,6 @@
 'use client';
 
+import { useWatch } from 'react-hook-form';
 import type { Output } from '@/api/client';
 import { useSchemaForm, useSubmit } from '@/components/api/form';
 import { call, useApiQuery } from '@/components/api/hooks';
@@ -16,13 +17,22 @@ const encryptions = queueSchema.shape.encryption
   .unwrap()
   .options.map((value) => ({ value, label: value.toUpperCase() }));
 
+const childCounts = [
+  { value: 'none', label: 'None' },
+  ...[...queueSchema.shape.children.unwrap().values].map((count) => ({
+    value: String(count),
+    label: String(count),
+  })),
+];
+
 export function QueueDialog({ saved, onClose }: { saved?: Queue; onClose: () => void }) {
-  const connections = useApiQuery('GET /connections', {}).data;
-  const targets = connections?.filter(({ writable }) => writable);
+  const targets = useApiQuery('GET /connections', {}).data;
   const form = useSchemaForm(
     queueSchema,
     saved?.config ?? { name: '', target: '', encryption: 'aes-256-gcm' },
   );
+  // The field's own value falls back to the saved one when it is cleared.
+  const { children } = useWatch({ control: form.control });
   const submission = useSubmit(
     form,
     (config) =>
@@ -49,7 +59,7 @@ export function QueueDialog({ saved, onClose }: { saved?: Queue; onClose: () => 
         control={form.control}
         name="target"
         label="Target"
-        hint={targets?.length === 0 && 'Add a PostgreSQL connection first.'}
+        hint={targets?.length === 0 && 'Add a connection first.'}
       >
         {(field) => (
           <Select
@@ -66,6 +76,21 @@ export function QueueDialog({ saved, onClose }: { saved?: Queue; onClose: () => 
         hint="Covers messages while they wait in Shareline, not the rows in the target."
       >
         {(field) => <Select {...field} options={encryptions} />}
+      </FormField>
+      <FormField
+        control={form.control}
+        name="children"
+        label="Child queues"
+        hint="Parallel lanes, split by key. Each record keeps its order."
+      >
+        {(field) => (
+          <Select
+            {...field}
+            value={String(children ?? 'none')}
+            onChange={(count) => field.onChange(Number(count) || undefined)}
+            options={childCounts}
+          />
+        )}
       </FormField>
     </FormDialog>
   );

@@ -28,6 +28,13 @@ function Backlog({ messages, bytes, oldestAt }: Queue['backlog']) {
   );
 }
 
+function usersOf({ shares, archives, restores }: Queue): string {
+  return Object.entries({ share: shares, archive: archives, restore: restores })
+    .filter(([, names]) => names.length > 0)
+    .map(([kind, names]) => plural(names.length, kind))
+    .join(', ');
+}
+
 const column = columnsOf<Queue>();
 
 const columns = column.columns([
@@ -51,9 +58,15 @@ const columns = column.columns([
     meta: { secondary: true },
     cell: ({ getValue }) => <NameLinks names={[getValue()]} href={paths.connection} />,
   }),
-  column.accessor(({ shares }) => shares.length, {
-    header: 'Shares',
+  column.accessor(({ config }) => config.children ?? 0, {
+    header: 'Child queues',
     meta: { secondary: true },
+    cell: ({ getValue }) => getValue() || <span className="text-muted">None</span>,
+  }),
+  column.display({
+    header: 'Used by',
+    meta: { secondary: true },
+    cell: ({ row }) => usersOf(row.original) || <span className="text-muted">Nothing</span>,
   }),
   column.accessor('backlog.messages', {
     header: 'Backlog',

@@ -67,16 +67,16 @@ export async function findComparison(db: Database, id: number) {
   const options = optionsOf(stored);
   const found = (kind: 'identical' | 'missing' | 'different' | 'extra' | 'covered') =>
     comparison.reduce((sum, tally) => sum + Number(tally[kind]), 0);
-  const tallied = (role: string, count: 'written' | 'unchanged' | 'failed') =>
-    tallies.reduce((sum, tally) => sum + (tally.role === role ? Number(tally[count]) : 0), 0);
+  const deletesThat = (count: 'written' | 'failed') =>
+    tallies.reduce(
+      (sum, tally) => sum + (tally.role === 'confirmation' ? Number(tally[count]) : 0),
+      0,
+    );
 
   const [missing, different, extra] = [found('missing'), found('different'), found('extra')];
-  const deleted = tallied('confirmation', 'written');
+  const deleted = deletesThat('written');
   // A repair completes only if each record that it wrote read back alike. An archive's came before.
-  const left =
-    options.repair && !options.after
-      ? extra - deleted - tallied('confirmation', 'unchanged')
-      : missing + different + extra;
+  const left = options.repair && !options.after ? extra - deleted : missing + different + extra;
   const plan = run.finished && extra > 0 && ((await loadPlan(db, id)) as SharePlan);
   const deletes: Deletes = plan
     ? await judgeDeletes(db, id, plan, options)
@@ -96,7 +96,7 @@ export async function findComparison(db: Database, id: number) {
     covered: found('covered'),
     repaired: run.written + archived,
     deleted,
-    failed: run.failed + tallied('confirmation', 'failed'),
+    failed: run.failed + deletesThat('failed'),
     hidden: run.hidden,
     /** Fields that were withheld from some or all records, and so not compared there. */
     hiddenFields: [...new Set(run.tables.flatMap(({ hiddenFields }) => hiddenFields))],

@@ -90,5 +90,6 @@ export async function readDifferences(
   const differences = stored
     .slice(0, limit)
     .map(({ id, content }) => ({ id, ...unseal<Difference>(vault, content) }));
-  return { differences, next: stored.length > limit ? differences.at(-1)?.id : undefined };
+  const kept = await db.difference.count({ where: { runId, kind } });
+  return { differences, kept, next: stored.length > limit ? differences.at(-1)?.id : undefined };
 }

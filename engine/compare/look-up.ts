@@ -6,7 +6,7 @@ import { columnsNamed } from '@/engine/plan/plan';
 import { everyRecord } from '@/engine/query/condition';
 import { differingFields } from './fields';
 import type { Finding } from './findings';
-import { identify } from './values';
+import { identify, speltFor } from './values';
 
 // One side is read a page at a time and the other is asked for that page's keys, so the two need
 // not sort alike, and memory does not grow with the table.
@@ -35,14 +35,20 @@ export async function absentFrom(
   if (keys.length === 0) return [];
   const { table } = selection;
   const identityOf = identify(table);
-  const unseen = new Map(keys.map((key) => [identityOf(key), key]));
-  const pages = source.read(among(selection, keys), columnsNamed(table, table.key), { signal });
+  const spelt = source.isInstance ? keys : keys.map(speltFor(table));
+  const asked = spelt.filter((key) => key !== undefined);
+  const pages = source.read(among(selection, asked), columnsNamed(table, table.key), { signal });
+  const seen = new Set<string>();
   let hidden = 0;
   for await (const page of pages) {
     hidden += page.hidden;
-    for (const key of page.batch.keys(table.key)) unseen.delete(identityOf(key));
+    for (const key of page.batch.keys(table.key)) seen.add(identityOf(key));
   }
-  return hidden > 0 ? uncounted(source, selection, [...unseen.values()]) : [...unseen.values()];
+  const unseen = keys.filter((_, index) => {
+    const key = spelt[index];
+    return !key || !seen.has(identityOf(key));
+  });
+  return hidden > 0 ? uncounted(source, selection, unseen) : unseen;
 }
 
 /** A count does not say which rows are hidden, so the keys are halved until it does. */

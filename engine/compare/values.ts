@@ -36,12 +36,31 @@ export function sameValue(type: ValueType, a: Cell, b: Cell): boolean {
   return a === b || Boolean(a && b && form && form(a) === form(b));
 }
 
+type Keyed = Pick<TableShape, 'columns' | 'key'>;
+
+function keyTypes({ columns, key }: Keyed): ValueType[] {
+  return key.map((name) => columns.find((column) => column.name === name)?.type ?? 'text');
+}
+
 /** Gives equal texts for two keys of `table` if, and only if, their values are the same. */
-export function identify({ columns, key }: Pick<TableShape, 'columns' | 'key'>) {
-  const keyForms = key.map((name) => {
-    const column = columns.find((candidate) => candidate.name === name);
-    return column && forms[column.type];
-  });
-  return (values: Key) =>
-    JSON.stringify(values.map((value, index) => keyForms[index]?.(value) ?? value));
+export function identify(table: Keyed): (key: Key) => string {
+  const keyForms = keyTypes(table).map((type) => forms[type]);
+  return (key) => JSON.stringify(key.map((value, index) => keyForms[index]?.(value) ?? value));
+}
+
+const spellings: Partial<Record<ValueType, RegExp>> = {
+  integer: /^(0|-?[1-9]\d*)(?:\.0+)?$/,
+  uuid: /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/,
+};
+
+/**
+ * A copy may keep its keys in a wider type. This spells one as the database's `table` would, or
+ * gives nothing for one that cannot have come from there, and that it would refuse to look up.
+ */
+export function speltFor(table: Keyed): (key: Key) => Key | undefined {
+  const patterns = keyTypes(table).map((type) => spellings[type]);
+  return (key) => {
+    const spelt = key.map((value, at) => (patterns[at] ? patterns[at].exec(value)?.[1] : value));
+    return spelt.every((value) => value !== undefined) ? spelt : undefined;
+  };
 }
