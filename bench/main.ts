@@ -1,13 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { arch, availableParallelism } from 'node:os';
 import { modelledSeconds } from '@/sandbox';
-import { sql } from '@/testing/databases';
+import { archives } from './archives';
 import { bareLoop, pipedCopy } from './baselines';
+import { createSales } from './sales';
 import { race, seconds, withRig } from './rig';
-
-const s = (time) => `${time.toFixed(2)} s`;
-const times = (ratio) => `${ratio.toFixed(2)}×`;
-const goal = (text, isMet) => `(goal: ${text}, ${isMet ? 'met' : 'MISSED'})`;
+import { goal, s, times } from './words';
 
 /** Each contender loads an empty table, and must leave every row in it. */
 const intoEmpty = (rig, table, rows) => ({
@@ -61,18 +59,7 @@ const benchmarks = {
 
   postgres: () =>
     withRig(async (rig) => {
-      await sql(rig.warehouse, 'CREATE DATABASE shop');
-      const url = Object.assign(new URL(rig.warehouse), { pathname: '/shop' }).href;
-      await sql(
-        url,
-        `CREATE TABLE sale AS
-           SELECT n::bigint AS id, n % 5000 AS customer, md5(n::text)::uuid AS token,
-             'Product ' || n % 977 AS product, repeat(md5(n::text), 1 + n % 3) AS note,
-             (n % 9973 / 7.0)::numeric(10, 2) AS price, n / 3.0::float8 AS weight, n % 2 = 0 AS paid,
-             date '2020-01-01' + n % 1500 AS due, timestamptz '2020-01-01' + n * interval '1 minute' AS sold
-           FROM generate_series(1, 500000) n;
-         ALTER TABLE sale ADD PRIMARY KEY (id); ANALYZE sale`,
-      );
+      const url = await createSales(rig);
       const source = { type: 'postgres', url };
       const load = await rig.share(source, 'sale', 500_000);
       await load();
@@ -87,6 +74,8 @@ const benchmarks = {
         `${times(small / empty)} an empty node process for 10 rows, from command to result (${s(small)})`,
       ];
     }),
+
+  archives,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

@@ -28,22 +28,26 @@ export async function withRig(measure) {
       queues: [{ name: 'out', target: 'warehouse' }],
     });
 
-    /** Makes a share of `table`, and returns a function that runs it from the command line. */
+    /** Returns a function that runs something from the command line, and checks that it read `rows`. */
+    const runner = (name, rows) => async () => {
+      const { stdout } = await shareline(['run', name, '--json', '--data-dir', dataDir]);
+      const { status, read } = JSON.parse(stdout);
+      if (status !== 'completed' || read !== rows) throw new Error(`Unexpected run: ${stdout}`);
+    };
+
     async function share(source, table, rows, options = {}) {
       const name = `${table}-${rows}`;
       await apply({
         connections: [{ name: 'source', ...source }],
         shares: [{ name, source: 'source', table, queue: 'out', ...options }],
       });
-      return async () => {
-        const { stdout } = await shareline(['run', name, '--json', '--data-dir', dataDir]);
-        const { status, read } = JSON.parse(stdout);
-        if (status !== 'completed' || read !== rows) throw new Error(`Unexpected run: ${stdout}`);
-      };
+      return runner(name, rows);
     }
 
     return await measure({
       warehouse,
+      apply,
+      runner,
       share,
       async instance(incidents, flags = []) {
         const sandbox = await spawnSandbox(['--incidents', String(incidents), ...flags]);

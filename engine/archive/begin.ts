@@ -10,7 +10,7 @@ import { chooseScope } from '@/engine/plan/incremental';
 import type { Plan, Stream, Work } from '@/engine/plan/plan';
 import { attachmentContent } from '@/engine/plan/related-streams';
 import { purgeClaims } from '@/engine/purge/claims';
-import { clearPurge } from '@/engine/purge/clear-purge';
+import { clearPurge, requireSamePurge } from '@/engine/purge/clear-purge';
 import { everyRecord } from '@/engine/query/condition';
 import { claimTables } from '@/engine/runs/claims';
 import type { Start } from '@/engine/runs/kind';
@@ -104,12 +104,7 @@ export async function resume(engine: Engine, run: PlannedRun<ArchivePlan>): Prom
     });
   }
   if (!purges) return;
-  const { purge, condition } = archiveConfig(run.share);
-  if (!purge || condition !== stored.condition) {
-    throw new SharelineError('conflict', 'The archive no longer purges what this run set out to.', {
-      remedy: 'Start a new run.',
-    });
-  }
+  requireSamePurge(run.share, stored);
   await clearPurge(engine, run, coverage);
 }
 

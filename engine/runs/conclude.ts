@@ -1,3 +1,4 @@
+import { rollUpRun } from '@/engine/dashboard/totals';
 import type { Engine } from '@/engine/engine';
 import { loadPlan } from '@/engine/plan/plan';
 import { failStoredBatches, lockQueue } from '@/engine/queues/drain';
@@ -86,6 +87,7 @@ async function close(tx: Transaction, runId: number, status: RunStatus, error: s
     where: { id: runId },
     data: { status, error: error || null, stopping: null, claims: [], finishedAt: new Date() },
   });
+  await rollUpRun(tx, runId);
   if (status !== 'failed') await tx.runReference.deleteMany({ where: { runId } });
   const ending = `The run ended as ${status}.`;
   await logRun(tx, runId, error ? 'error' : 'info', error ? `${ending} ${error}` : ending);
