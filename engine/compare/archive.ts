@@ -20,7 +20,7 @@ import { Blocked } from '@/engine/runs/claims';
 import type { Start, Task } from '@/engine/runs/kind';
 import { countOf } from '@/engine/runs/log';
 import type { OpenRun } from '@/engine/runs/open-run';
-import { cellsIn, differingBundles } from './bundles';
+import { cellsIn, differingBundles, lostContent } from './bundles';
 import { differingFields, type FieldDifference } from './fields';
 import { type Finding, leaveAlone, report } from './findings';
 import { readsOnly, type Subject } from './subject';
@@ -135,19 +135,17 @@ async function compareGroup(task: Task<ArchiveComparePlan>, records: Batch): Pro
   );
 }
 
+/** Finds each key's archived bundle. `differences` gets it with the key's place in `keys`. */
 async function judgeEach(
   task: Task<ArchiveComparePlan>,
   keys: Key[],
-  differences: (archived: Bundle, index: number) => FieldDifference[],
+  differences: (archived: Bundle, place: number) => FieldDifference[],
 ): Promise<void> {
   const { run, work, outbox } = task;
   const { stored } = run.plan;
   const store = storeOf(run.to);
-  const findings = new Map(
-    keys.map((key): [string, Finding] => [JSON.stringify(key), { kind: 'missing', key }]),
-  );
-  const places = new Map([...findings.keys()].map((id, index) => [id, index]));
-  const failed = [];
+  const unseen = new Map(keys.map((key, place) => [JSON.stringify(key), place]));
+  const findings: Finding[] = [];
   if (stored && keys.length > 0) {
     const { archiveId, asOfRun } = stored;
     for await (const { found, damaged } of readArchive(store, archiveId, { asOfRun, keys })) {
@@ -157,30 +155,17 @@ async function judgeEach(
       const lacking =
         attachments.length > 0 ? await lacksContent(store, archiveId, attachments) : [];
       for (const { bundle } of found) {
-        const id = JSON.stringify(bundle.key);
-        const fields = [
-          ...differences(bundle, places.get(id) ?? -1),
-          ...attachmentsOf(bundle)
-            .filter((attachment) => lacking.some((other) => other.id === attachment.id))
-            .map(({ id }) => ({
-              field: `sys_attachment[${id}]`,
-              source: 'its content',
-              target: null,
-            })),
-        ];
-        findings.set(id, {
-          kind: fields.length > 0 ? 'different' : 'identical',
-          key: bundle.key,
-          fields,
-        });
+        const { key } = bundle;
+        const place = unseen.get(JSON.stringify(key)) ?? -1;
+        const fields = [...differences(bundle, place), ...lostContent(bundle, lacking)];
+        findings.push({ kind: fields.length > 0 ? 'different' : 'identical', key, fields });
       }
-      for (const { key, cause } of damaged) {
-        findings.delete(JSON.stringify(key));
-        failed.push({ key, cause });
-      }
+      const failed = damaged.map(({ key, cause }) => ({ key, cause }));
+      outbox.note({ stream: work.stream, read: failed.length, failed });
+      for (const { version } of [...found, ...damaged]) unseen.delete(JSON.stringify(version.key));
     }
   }
-  report(task, [...findings.values()]);
-  leaveAlone(task, findings.size);
-  outbox.note({ stream: work.stream, read: failed.length, failed });
+  for (const place of unseen.values()) findings.push({ kind: 'missing', key: keys[place] as Key });
+  report(task, findings);
+  leaveAlone(task, findings.length);
 }

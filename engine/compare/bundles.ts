@@ -1,6 +1,8 @@
+import { attachmentsOf } from '@/engine/archive/content';
 import { type Bundle, cellOf, keyOf, type Member } from '@/engine/data/bundle';
 import type { Cell } from '@/engine/data/batch';
 import type { Column } from '@/engine/data/table';
+import type { Attachment } from '@/engine/pipeline/attachments';
 import { differingFields, type FieldDifference } from './fields';
 
 /** What an archived row holds in each column. It has nothing in one that it was archived without. */
@@ -32,4 +34,11 @@ function nameOf(member: Member): string {
 
 function differingRows({ shape: { columns }, cells }: Member, archived: Member) {
   return differingFields(columns, cells, cellsIn(archived, columns));
+}
+
+/** The bundle's attachments that are among those whose bytes the archive lacks. */
+export function lostContent(archived: Bundle, lacking: Attachment[]): FieldDifference[] {
+  return attachmentsOf(archived)
+    .filter(({ id }) => lacking.some((other) => other.id === id))
+    .map(({ id }) => ({ field: `sys_attachment[${id}]`, source: 'its content', target: null }));
 }

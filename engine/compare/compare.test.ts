@@ -121,14 +121,23 @@ describe('a share of a SQL table', () => {
     });
   });
 
-  test('a repair that does not read back does not agree', async () => {
+  test('a record that is refused, or does not read back, fails its repair', async () => {
     const { compare, inWarehouse, engine } = await sharedItems();
     await inWarehouse(`
-      UPDATE item SET name = 'other' WHERE id < 3;
-      ALTER TABLE item ADD CHECK (name <> 'secret 1') NOT VALID`);
+      UPDATE item SET name = 'other' WHERE id <= 3;
+      ALTER TABLE item ADD CHECK (name <> 'secret 1') NOT VALID;
+      CREATE FUNCTION undo() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN UPDATE item SET name = 'undone' WHERE id = 2; RETURN null; END $$;
+      CREATE TRIGGER undo AFTER UPDATE ON item FOR EACH ROW WHEN (new.name = 'secret 2')
+        EXECUTE FUNCTION undo()`);
     const found = await compare('item', repair);
-    expect(found).toMatchObject({ agrees: false, repaired: 1, failed: 1 });
-    expect(await readFailures(engine.db, found.run.id)).toMatchObject([{ keys: [['1']] }]);
+    expect(found).toMatchObject({ agrees: false, repaired: 1, failed: 2 });
+    expect(await readFailures(engine.db, found.run.id)).toContainEqual(
+      expect.objectContaining({
+        keys: [['2']],
+        cause: expect.stringContaining('another value in name'),
+      }),
+    );
   });
 
   test('counts each record once when its worker is killed', async () => {

@@ -47,6 +47,7 @@ export const previewRestore: Subject<PreviewPlan> = {
         filteredTables: [...filteredTables],
         archiveId: archive.id,
         asOfRun,
+        isNarrowed: config.condition !== '',
         tables: {},
         leftOut: [],
         damagedRuns,
