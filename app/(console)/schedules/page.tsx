@@ -1,0 +1,3 @@
+export { ScheduleList as default } from '@/components/schedules/schedule-list';
+
+export const metadata = { title: 'Schedules' };

@@ -1,0 +1,3 @@
+export { SubscribeList as default } from '@/components/subscribes/subscribe-list';
+
+export const metadata = { title: 'Subscribes' };

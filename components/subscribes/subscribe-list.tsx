@@ -1,0 +1,129 @@
+'use client';
+
+import { Inbox, Pencil, Plus, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { paths } from '@/components/shell/paths';
+import { useCan } from '@/components/shell/session';
+import { Button } from '@/components/ui/button';
+import { columnsOf, DataTable } from '@/components/ui/data-table';
+import { Confirm } from '@/components/ui/dialog';
+import { ActionsMenu, MenuItem } from '@/components/ui/menu';
+import { NameLinks } from '@/components/ui/name-links';
+import { PageHeader } from '@/components/ui/page-header';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { Switch } from '@/components/ui/toggles';
+import type { SubscribeConfig } from '@/engine/config/subscribe';
+import { SubscribeDialog } from './subscribe-dialog';
+
+interface Row {
+  config: SubscribeConfig;
+}
+
+function ActiveSwitch({ config }: Row) {
+  const save = useApiMutation('PUT /subscribes/:currentName');
+  return (
+    <Switch
+      aria-label={`${config.name} is active`}
+      value={config.active}
+      disabled={!useCan('admin')}
+      onChange={(active) => save.mutate({ ...config, active, currentName: config.name })}
+    />
+  );
+}
+
+function RowActions({ config }: Row) {
+  const { name, connection, table } = config;
+  const [editing, setEditing] = useState(false);
+  const [deleting, setDeleting] = useState(false);
+  const remove = useApiMutation('DELETE /subscribes/:name', {
+    done: 'Subscribe deleted',
+    inlineError: true,
+  });
+  if (!useCan('admin')) return null;
+  return (
+    <>
+      <ActionsMenu of={name}>
+        <MenuItem icon={Pencil} onSelect={() => setEditing(true)}>
+          Edit
+        </MenuItem>
+        <MenuItem danger icon={Trash2} onSelect={() => setDeleting(true)}>
+          Delete
+        </MenuItem>
+      </ActionsMenu>
+      {editing && <SubscribeDialog saved={config} onClose={() => setEditing(false)} />}
+      {deleting && (
+        <Confirm
+          title={`Delete ${name}?`}
+          description={
+            table
+              ? `${connection} then takes in ${table}, unless its global subscribe is off.`
+              : `${connection} then takes in every table whose own subscribe is not off.`
+          }
+          action="Delete subscribe"
+          onConfirm={() => remove.mutateAsync({ name })}
+          onClose={() => setDeleting(false)}
+        />
+      )}
+    </>
+  );
+}
+
+const column = columnsOf<Row>();
+
+const columns = column.columns([
+  column.accessor('config.name', {
+    header: 'Name',
+    cell: ({ getValue }) => <span className="font-medium">{getValue()}</span>,
+  }),
+  column.accessor('config.connection', {
+    header: 'Connection',
+    cell: ({ getValue }) => <NameLinks names={[getValue()]} href={paths.connection} />,
+  }),
+  column.accessor(({ config }) => config.table ?? '', {
+    header: 'Table',
+    cell: ({ getValue }) => getValue() || <span className="text-muted">Global</span>,
+  }),
+  column.display({ header: 'Active', cell: ({ row }) => <ActiveSwitch {...row.original} /> }),
+  column.display({
+    header: 'Actions',
+    meta: { actions: true },
+    cell: ({ row }) => <RowActions {...row.original} />,
+  }),
+]);
+
+export function SubscribeList() {
+  const query = useApiQuery('GET /subscribes', {});
+  const [creating, setCreating] = useState(false);
+  const create = useCan('admin') && (
+    <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+      New subscribe
+    </Button>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Subscribes"
+        description="What each connection takes in from bulk shares and restores. A table’s subscribe overrides the global one."
+        actions={create}
+      />
+      <Loaded query={query}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <DataTable<Row>
+              label="Subscribes"
+              columns={columns}
+              rows={rows}
+              rowId={({ config }) => config.name}
+            />
+          ) : (
+            <EmptyState icon={Inbox} title="Every connection takes in every table">
+              To keep a table out, add a subscribe for it and switch it off.
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      {creating && <SubscribeDialog onClose={() => setCreating(false)} />}
+    </>
+  );
+}
