@@ -11,8 +11,7 @@ function parse(expression: string, after?: number) {
 }
 
 export function* cronReadings(expression: string, after: number): Generator<number> {
-  const cron = parse(expression, after);
-  for (;;) yield cron.next().getTime();
+  for (const reading of parse(expression, after)) yield reading.getTime();
 }
 
 export function firesEveryHour(expression: string): boolean {
@@ -26,7 +25,7 @@ export function cronFault(expression: string): string | undefined {
   const { length } = expression.split(/\s+/);
   if (length !== 5) return `A cron expression has 5 fields, and this has ${length}. ${advice}`;
   try {
-    if (!parse(expression).hasNext()) return 'No date matches this expression.';
+    parse(expression);
   } catch (error) {
     return `${explain(error)}. ${advice}`;
   }
