@@ -28,7 +28,9 @@ export async function compare(name: string, flags: CompareFlags): Promise<void> 
     ? await findServer(server)('GET /comparisons/:id', { id: run.id })
     : undefined;
   const agrees = found?.agrees ?? false;
-  const trouble = [error, ...(found ? obstacles(found) : [])].filter(Boolean).join(' ') || null;
+  const trouble =
+    [error, found?.repairError, ...(found ? obstacles(found) : [])].filter(Boolean).join(' ') ||
+    null;
 
   if (json) {
     const status = found?.run.status ?? 'failed';

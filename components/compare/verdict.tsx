@@ -93,12 +93,9 @@ function Headline(props: ComparisonProps) {
   }
   if (identical + differences === 0) return <Notice title="No record matches" />;
   if (agrees) {
-    const depth = quick
-      ? 'Only keys and versions were compared.'
-      : 'The content of each record was compared.';
     return (
       <Notice tone="good" title={`${pair} agree${repair ? ' now' : ''}`}>
-        {done || depth}
+        {done} {quick && 'Only keys and versions were compared.'}
       </Notice>
     );
   }
@@ -109,7 +106,7 @@ function Headline(props: ComparisonProps) {
       title={repair ? `${pair} still differ` : `${pair} differ in ${plural(differences, 'record')}`}
       action={!repair && <RepairButton {...props} />}
     >
-      {done || words.repair}
+      {done || words.repair} {props.comparison.repairError}
     </Notice>
   );
 }

@@ -81,7 +81,7 @@ export async function findComparison(db: Database, id: number) {
   const deletes: Deletes = plan
     ? await judgeDeletes(db, id, plan, options)
     : { awaitingApproval: null, doubts: [] };
-  const archived = options.after ? (await findRun(db, options.after)).written : 0;
+  const archiveRun = options.after ? await findRun(db, options.after) : undefined;
   return {
     run,
     quick: options.quick,
@@ -94,7 +94,9 @@ export async function findComparison(db: Database, id: number) {
     extra,
     /** Rows of the target that belong to another share or a reference. They are no disagreement. */
     covered: found('covered'),
-    repaired: run.written + archived,
+    repaired: (archiveRun ?? run).written,
+    /** Why the run that repaired an archive did not complete. */
+    repairError: archiveRun?.error ?? null,
     deleted,
     failed: run.failed + deletesThat('failed'),
     hidden: run.hidden,
