@@ -164,22 +164,30 @@ export function sourceContract({ connector, stage }) {
   });
 }
 
-/** What every target must do. What it wrote is read back through the connector's own source. */
-export function targetContract({ connector }) {
-  const id = { name: 'id', label: 'Id', type: 'text' };
+/**
+ * What every target must do. What it wrote is read back through the connector's own source. An
+ * instance creates no tables, so `instance.define(shape)` does; nor has it empty texts or booleans.
+ */
+export function targetContract({ connector, instance = undefined }) {
+  const id = { name: instance ? 'sys_id' : 'id', label: 'Id', type: 'text' };
+  const blank = instance ? null : '';
   const keyed = (rows) => rows.map((row, index) => [`k${String(index).padStart(3, '0')}`, ...row]);
   let tables = 0;
 
   async function prepared(shapeColumns = [id, ...columns], version = []) {
     const { source, target } = connector();
-    const shape = { name: `contract_${++tables}`, columns: shapeColumns, key: ['id'], version };
+    const shape = { name: `contract_${++tables}`, columns: shapeColumns, key: [id.name], version };
+    instance?.define(shape);
     await target.prepare(shape);
     return {
       target,
       shape,
-      write: (rows, options) => target.write(shape, new Batch(shape.columns, rows), options),
-      stored: async () =>
-        readRows(source, { table: await source.describe(shape.name), condition: everyRecord }),
+      write: (rows, options) =>
+        target.write(shape, new Batch(shape.columns, rows), { acceptLosses: true, ...options }),
+      async stored() {
+        const table = await source.describe(shape.name);
+        return readRows(source, { table, condition: everyRecord }, instance && shape.columns);
+      },
     };
   }
   const titleAndRank = [id, ...columns.slice(0, 2)];
@@ -187,7 +195,10 @@ export function targetContract({ connector }) {
   describe('the target contract', () => {
     it('stores values exactly, and changes nothing the second time', async () => {
       const { write, stored } = await prepared();
-      const rows = keyed([...records(12), ['', null, null, null, null, null]]);
+      const rows = keyed([
+        ...records(12),
+        [blank, null, null, instance ? 'false' : null, null, null],
+      ]);
       expect(await write(rows)).toEqual(outcome({ written: 13 }));
       expect(await write(rows)).toEqual(outcome({ unchanged: 13 }));
       expect(await stored()).toEqual(rows);
@@ -201,7 +212,7 @@ export function targetContract({ connector }) {
       expect(await target.locate(shape.name)).toMatchObject({ exists: true, empty: false });
     });
 
-    it('adds columns, and never drops one', async () => {
+    it.skipIf(instance)('adds columns, and never drops one', async () => {
       const { target, shape, write, stored } = await prepared([id, columns[0]]);
       await write([['a', 'kept']]);
       expect(await target.prepare(shape)).toEqual([]);
@@ -217,13 +228,13 @@ export function targetContract({ connector }) {
         keyed([
           ['same', '1'],
           ['old', '2'],
-          [null, '3'],
+          [instance ? 'cleared' : null, '3'],
         ]),
       );
       const rows = keyed([
         ['same', '1'],
         ['Old', '2'],
-        ['', '3'],
+        [blank, '3'],
         ['new', '4'],
       ]);
       expect(await write(rows)).toEqual(outcome({ written: 3, unchanged: 1 }));
@@ -272,7 +283,7 @@ export function targetContract({ connector }) {
       );
     });
 
-    it('never overwrites a newer version, but writes an equal one', async () => {
+    it.skipIf(instance)('never overwrites a newer version, but writes an equal one', async () => {
       const { write, stored } = await prepared(titleAndRank, ['u_rank']);
       await write(
         keyed([
@@ -323,16 +334,21 @@ export function targetContract({ connector }) {
       ]);
     });
 
-    it('ends with the newest version when writers overlap in any order', async () => {
-      const { write, stored } = await prepared(titleAndRank, ['u_rank']);
-      const version = (rank) => keyed(Array.from({ length: 300 }, () => [`v${rank}`, `${rank}`]));
-      const results = await Promise.all(
-        [3, 6, 1, 5, 2, 4].map((rank) => write(rank % 2 ? version(rank) : version(rank).reverse())),
-      );
-      expect(results.map(({ written, superseded }) => written + superseded)).toEqual(
-        Array(6).fill(300),
-      );
-      expect(await stored()).toEqual(version(6));
-    });
+    it.skipIf(instance)(
+      'ends with the newest version when writers overlap in any order',
+      async () => {
+        const { write, stored } = await prepared(titleAndRank, ['u_rank']);
+        const version = (rank) => keyed(Array.from({ length: 300 }, () => [`v${rank}`, `${rank}`]));
+        const results = await Promise.all(
+          [3, 6, 1, 5, 2, 4].map((rank) =>
+            write(rank % 2 ? version(rank) : version(rank).reverse()),
+          ),
+        );
+        expect(results.map(({ written, superseded }) => written + superseded)).toEqual(
+          Array(6).fill(300),
+        );
+        expect(await stored()).toEqual(version(6));
+      },
+    );
   });
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { installKit, setProperty } from '@/testing/kit';
 import { connect, listen, openInstance } from '@/testing/servicenow';
 
 const outcomes = (steps) => steps.map(({ outcome }) => outcome).join(' ');
@@ -10,6 +11,20 @@ test('a sound connection passes all but writing, which is skipped', async () => 
     'reach sign-in dictionary read deletes write',
   );
   expect(outcomes(steps)).toBe('passed passed passed passed passed skipped');
+});
+
+test('the write step reports the kit, and only ever reads', async () => {
+  const { connector, data, requests } = await openInstance();
+  const write = async () => (await connector.test()).at(-1);
+  installKit(data, ['incident']);
+  expect(await write()).toMatchObject({
+    outcome: 'passed',
+    detail: expect.stringContaining('write to incident'),
+  });
+  setProperty(data, 'enabled', 'false');
+  const { outcome, remedy } = await write();
+  expect([outcome, remedy]).toEqual(['warning', expect.stringContaining('shareline.kit.enabled')]);
+  expect(requests.filter(({ method }) => method !== 'GET')).toEqual([]);
 });
 
 test.each([

@@ -3,6 +3,7 @@ import { SharelineError } from '@/engine/errors';
 import { everyRecord } from '@/engine/query/condition';
 import { DICTIONARY_REMEDY, Dictionary } from './dictionary';
 import type { Client } from './http/client';
+import { hindrance, kitStatus } from './kit/status';
 import { type Records, systemTable } from './records';
 import { Scan } from './scan';
 
@@ -81,6 +82,30 @@ async function checkDeletes(records: Records): Promise<Finding> {
   };
 }
 
+/** Any trial write would fire rules and leave history behind, so this only asks the kit. */
+async function checkWrite(client: Client): Promise<Finding> {
+  const status = await kitStatus(client).catch((error: unknown) => {
+    // A gateway may admit only the stock APIs, and reading needs no more.
+    if (error instanceof SharelineError) return error;
+    throw error;
+  });
+  if (status instanceof SharelineError) {
+    return { outcome: 'skipped', detail: `Cannot ask for the instance kit. ${status.message}` };
+  }
+  const problem = hindrance(status, status.listed);
+  if (status.state === 'absent') {
+    return {
+      outcome: 'skipped',
+      detail:
+        'The instance kit is not installed, and a trial write would leave traces. Without the kit, writes depend on the account’s ACLs, lose system fields and need consent, and nothing can be purged.',
+    };
+  }
+  if (problem) return { ...failure(problem), outcome: 'warning' };
+  return passed(
+    `The instance kit lets the account write to ${status.listed.join(', ') || 'no table yet'}.`,
+  );
+}
+
 export async function testConnection(client: Client, records: Records): Promise<TestStep[]> {
   const checks: [TestStep['name'], () => Promise<Finding>][] = [
     ['reach', () => checkReach(client, records)],
@@ -88,6 +113,7 @@ export async function testConnection(client: Client, records: Records): Promise<
     ['dictionary', () => checkDictionary(records)],
     ['read', () => checkRead(records)],
     ['deletes', () => checkDeletes(records)],
+    ['write', () => checkWrite(client)],
   ];
 
   const steps: TestStep[] = [];
@@ -97,6 +123,5 @@ export async function testConnection(client: Client, records: Records): Promise<
       : await check().catch(failure);
     steps.push({ name, ...finding });
   }
-  const detail = 'Shareline does not write to instances yet.';
-  return [...steps, { name: 'write', outcome: 'skipped', detail }];
+  return steps;
 }

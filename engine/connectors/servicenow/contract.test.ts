@@ -1,5 +1,6 @@
-import { beforeEach } from 'vitest';
-import { sourceContract } from '@/testing/connector-contract';
+import { beforeEach, describe } from 'vitest';
+import { sourceContract, targetContract } from '@/testing/connector-contract';
+import { installKit } from '@/testing/kit';
 import { openInstance } from '@/testing/servicenow';
 
 const internalTypes = { text: 'string', instant: 'glide_date_time', date: 'glide_date' };
@@ -9,10 +10,16 @@ beforeEach(async () => {
   instance = await openInstance();
 });
 
+function define({ name, columns }) {
+  const fields = columns
+    .filter(({ name }) => name !== 'sys_id')
+    .map(({ name, type }) => [name, internalTypes[type] ?? type]);
+  instance.data.defineTable({ name, fields: Object.fromEntries(fields) });
+}
+
 async function stage(columns, rows) {
   const name = 'u_staged';
-  const fields = columns.map(({ name, type }) => [name, internalTypes[type] ?? type]);
-  instance.data.defineTable({ name, fields: Object.fromEntries(fields) });
+  define({ name, columns });
   for (const row of rows) {
     const values = columns.map((column, index) => [column.name, row[index] ?? '']);
     instance.data.insert(name, Object.fromEntries(values));
@@ -20,4 +27,16 @@ async function stage(columns, rows) {
   return name;
 }
 
-sourceContract({ connector: () => instance.connector, stage });
+const connector = () => instance.connector;
+
+sourceContract({ connector, stage });
+
+describe('through the stock APIs', () => targetContract({ connector, instance: { define } }));
+
+describe('through the kit', () => {
+  function defineServed(shape) {
+    define(shape);
+    installKit(instance.data, [shape.name]);
+  }
+  targetContract({ connector, instance: { define: defineServed } });
+});

@@ -2,16 +2,36 @@ import type { ServiceNowConnection } from '@/engine/config/connection';
 import type { Connector, ConnectorContext } from '@/engine/connectors/connector';
 import { testConnection } from './connection-test';
 import { Client } from './http/client';
+import { Kit } from './kit/kit';
+import { KitPurger } from './kit/purger';
+import { kitStatus } from './kit/status';
+import { KitTarget } from './kit/target';
 import { Records } from './records';
 import { ServiceNowSource } from './source';
 import { TableApi } from './table-api';
+import { StockAttachments } from './target/stock-attachments';
+import { StockRows } from './target/stock-rows';
+import { ServiceNowTarget } from './target/target';
 
 export function openServiceNow(config: ServiceNowConnection, context: ConnectorContext): Connector {
   const client = new Client(config, context);
+  const address = client.url.origin;
   const records = new Records(new TableApi(client), config.maxConcurrency);
+  const source = new ServiceNowSource(client, records, config.maxConcurrency);
+  const kit = new Kit(client, records, config.maxConcurrency);
   return {
-    address: client.url.origin,
-    source: new ServiceNowSource(client, records, config.maxConcurrency),
+    address,
+    source,
+    target: new ServiceNowTarget({
+      address,
+      source,
+      kit,
+      kitTarget: new KitTarget(kit),
+      rows: new StockRows(client, records, context),
+      attachments: new StockAttachments(client, records),
+    }),
+    purger: new KitPurger(kit),
+    kitStatus: () => kitStatus(client),
     test: () => testConnection(client, records),
     close: () => client.close(),
   };

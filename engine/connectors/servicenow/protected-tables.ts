@@ -7,10 +7,14 @@ export const RELATED_TABLES = [JOURNAL_TABLE, AUDIT_TABLE, ATTACHMENT_TABLE];
 
 /** Accounts, roles, credentials, scripts, jobs, mail and commands to MID servers. */
 const PLATFORM_TABLE =
-  /^(sys_|sysauto|sysevent|sysrule|syslog|oauth_|ecc_|wf_|ldap_|sso_|saml2_)|credential/i;
+  /^(sys(?!approval_)|oauth_|ecc_|wf_|ldap_|saml|sso_|jwt_|user_|v_)|credential/i;
+const SCRIPT_TYPE = /(^|_)script(_|$)|^condition_string$/;
 
-/** Whether a row in this table, or in one that it extends, could grant access or run code. */
-export function isProtected({ name, ancestors }: Pick<Table, 'name' | 'ancestors'>): boolean {
+/** Whether a row could grant access or run code. The kit applies the same rule on its own side. */
+export function isProtected({ name, ancestors, columns }: Table): boolean {
   if (RELATED_TABLES.includes(name)) return false;
-  return [name, ...ancestors].some((table) => PLATFORM_TABLE.test(table));
+  return (
+    [name, ...ancestors].some((table) => PLATFORM_TABLE.test(table)) ||
+    columns.some(({ native }) => SCRIPT_TYPE.test(native?.type ?? ''))
+  );
 }

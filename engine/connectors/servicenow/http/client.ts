@@ -37,6 +37,8 @@ export interface Exchange<Received, Result> {
   contentLength?: number;
   /** Not repeated once the instance may have carried it out: the caller gets the `Trouble`. */
   once?: boolean;
+  /** An access policy may answer 401 for this path alone, which says nothing of the credentials. */
+  mayBeBarred?: boolean;
   accept?: string;
   /** Takes in the response while the request still holds its slot. */
   receive(response: Dispatcher.ResponseData): Promise<Received>;
@@ -144,7 +146,7 @@ export class Client {
       const { method = 'GET' } = exchange;
       return this.#request({ method, path: exchange.path(), headers, body, signal });
     };
-    return anonymous ? send() : this.signIn.authorize(send);
+    return anonymous ? send() : this.signIn.authorize(send, exchange.mayBeBarred);
   }
 
   /** Runs in the slot of the request that needs the token. */

@@ -84,9 +84,14 @@ function wordsOf(envelope: Envelope | null | undefined): string {
   return words.slice(0, 300).replace(/\.$/, '');
 }
 
+/** The instance's own account of a failure. Empty if something else answered. */
+export function wordsIn({ text }: Pick<Answer, 'text'>): string {
+  return wordsOf(parseJson(text) as Envelope | undefined);
+}
+
 /** As opposed to a firewall or a sign-in page, which answers with the same statuses. */
 export function isDeniedByInstance({ status, text }: Answer): boolean {
-  return (status === 401 || status === 403) && wordsOf(parseJson(text) as Envelope) !== '';
+  return (status === 401 || status === 403) && wordsIn({ text }) !== '';
 }
 
 function hibernating(): Trouble {
@@ -118,7 +123,7 @@ function retryTime({ headers }: Answer): Date | undefined {
 /** Explains any status but 200. `subject` names what was asked for. */
 export function refusal(answer: Answer, subject: string): SharelineError {
   const { status } = answer;
-  const words = wordsOf(parseJson(answer.text) as Envelope | undefined);
+  const words = wordsIn(answer);
   const said = `HTTP ${status}${words && `, ${words}`}`;
 
   if (QUOTA_MESSAGE.test(words) || status === 504) return timedOut(subject);

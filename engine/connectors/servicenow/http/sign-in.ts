@@ -50,9 +50,9 @@ export class SignIn {
    * Sends a request with fresh credentials, and once more if a token meets a 401. Until they have
    * been accepted, credentials are tried by one request at a time.
    */
-  async authorize(send: Send): Promise<Dispatcher.ResponseData> {
+  async authorize(send: Send, mayBeBarred = false): Promise<Dispatcher.ResponseData> {
     while (this.#trial) await this.#trial;
-    const response = this.#send(send);
+    const response = this.#send(send, mayBeBarred);
     if (!this.#isAccepted) {
       const end = () => void (this.#trial = undefined);
       this.#trial = response.then(end, end);
@@ -64,17 +64,19 @@ export class SignIn {
     this.#refusal = undefined;
   }
 
-  async #send(send: Send, isRetry = false): Promise<Dispatcher.ResponseData> {
+  async #send(send: Send, mayBeBarred: boolean, isRetry = false): Promise<Dispatcher.ResponseData> {
     const credentials = await this.#credentials();
     const response = await send(credentials);
     if (response.statusCode !== 401) {
       this.#isAccepted ||= response.statusCode === 200;
       return response;
     }
+    const isFinal = isRetry || !this.config.auth.startsWith('oauth');
+    if (isFinal && mayBeBarred && this.#isAccepted) return response;
     await response.body.dump();
-    if (isRetry || !this.config.auth.startsWith('oauth')) throw this.#refuse();
+    if (isFinal) throw this.#refuse();
     if (this.#token?.credentials === credentials) this.#token = undefined;
-    return this.#send(send, true);
+    return this.#send(send, mayBeBarred, true);
   }
 
   async #credentials(): Promise<Credentials> {
