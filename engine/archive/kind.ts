@@ -13,6 +13,9 @@ import { readableColumns } from './read-bundles';
 import { sendBundles } from './send-bundles';
 import { fromMessages, toBundle } from './versions';
 
+/** Rows that live only for a short page cost the garbage collector next to nothing. */
+const pageSize = 2000;
+
 /** An archive stores a version of each record, completes its run, and only then purges. */
 export const archiveRun: RunKind<ArchivePlan> = {
   begin,
@@ -51,7 +54,10 @@ async function* read({
   else if (action === 'find') yield* readWork(source, plan, work, signal);
   else {
     const columns = kind === 'purge' ? columnsNamed(table, table.key) : readableColumns(table);
-    for await (const page of source.read({ table, condition, range, among }, columns, { signal })) {
+    for await (const page of source.read({ table, condition, range, among }, columns, {
+      signal,
+      pageSize,
+    })) {
       // The first pass has counted the hidden rows.
       yield kind === 'confirmation' ? { ...page, hidden: 0 } : page;
     }

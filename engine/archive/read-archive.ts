@@ -4,7 +4,7 @@ import type {
   StoredVersion,
   VersionQuery,
 } from '@/engine/connectors/archive-store';
-import { cellOf } from '@/engine/data/bundle';
+import { cellOf, type Shape } from '@/engine/data/bundle';
 import type { Key } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
 import { checkQuery } from '@/engine/query/check';
@@ -27,12 +27,20 @@ export async function* readArchive(
 ): AsyncGenerator<ArchivePage> {
   for await (const versions of store.read(archiveId, query, pageSize)) {
     // A run under way may have added a shape since the last page.
-    const { found, damaged } = openVersions(versions, await store.shapes(archiveId));
-    const { condition } = query;
-    const isWanted = ({ bundle }: (typeof found)[number]) =>
-      !condition || matches(condition, (field) => cellOf(bundle.record, field));
-    yield { found: found.filter(isWanted), damaged, cursor: versions.at(-1)?.key };
+    const page = matching(versions, await store.shapes(archiveId), query.condition);
+    yield { ...page, cursor: versions.at(-1)?.key };
   }
+}
+
+export function matching(
+  versions: StoredVersion[],
+  shapes: Shape[],
+  condition?: Condition,
+): Opened<StoredVersion> {
+  const { found, damaged } = openVersions(versions, shapes);
+  const isWanted = ({ bundle }: (typeof found)[number]) =>
+    !condition || matches(condition, (field) => cellOf(bundle.record, field));
+  return { found: found.filter(isWanted), damaged };
 }
 
 /** An archive holds no referenced records, so its conditions cannot dot-walk. */

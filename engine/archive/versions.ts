@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Version } from '@/engine/connectors/archive-store';
 import { Batch } from '@/engine/data/batch';
 import type { Bundle, Member, Shape } from '@/engine/data/bundle';
@@ -11,34 +11,36 @@ import { SharelineError } from '@/engine/errors';
 type Cells = Member['cells'];
 
 export function hashOf({ record, related }: Pick<Version, 'record' | 'related'>): string {
-  return createHash('sha256')
-    .update(record + related)
-    .digest('hex');
+  return hash('sha256', record + related);
 }
 
 export function toVersion(bundle: Bundle): Version {
-  const record = JSON.stringify([bundle.record.shape.id, ...bundle.record.cells]);
+  const record = JSON.stringify(([bundle.record.shape.id] as Cells).concat(bundle.record.cells));
   const rows = bundle.related.map(({ shape, depth, cells }) => [shape.id, depth, ...cells]);
   const related = JSON.stringify(rows);
   return { key: bundle.key, record, related, hash: hashOf({ record, related }) };
 }
 
+function damaged(): never {
+  throw new SharelineError('conflict', 'The archived record does not match its checksum.');
+}
+
+function toMember(shapes: Shape[], id: unknown, depth: number, cells: unknown[]): Member {
+  const shape = shapes.find((candidate) => candidate.id === id);
+  return shape?.columns.length === cells.length
+    ? { shape, depth, cells: cells as Cells }
+    : damaged();
+}
+
 /** Throws if the version is not what was written. */
 export function toBundle(version: Version, shapes: Shape[]): Bundle {
-  const damaged = () =>
-    new SharelineError('conflict', 'The archived record does not match its checksum.');
-  if (hashOf(version) !== version.hash) throw damaged();
-  const member = (id: string, depth: number, cells: Cells): Member => {
-    const shape = shapes.find((candidate) => candidate.id === id);
-    if (shape?.columns.length !== cells.length) throw damaged();
-    return { shape, depth, cells };
-  };
-  const [id, ...cells] = JSON.parse(version.record) as [string, ...Cells];
-  const related = JSON.parse(version.related) as [string, number, ...Cells][];
+  if (hashOf(version) !== version.hash) damaged();
+  const record = JSON.parse(version.record) as unknown[];
+  const related = JSON.parse(version.related) as unknown[][];
   return {
     key: version.key,
-    record: member(id, 0, cells),
-    related: related.map(([id, depth, ...cells]) => member(id, depth, cells)),
+    record: toMember(shapes, record[0], 0, record.slice(1)),
+    related: related.map((row) => toMember(shapes, row[0], Number(row[1]), row.slice(2))),
   };
 }
 

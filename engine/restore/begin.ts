@@ -58,6 +58,7 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
       retriesFailures: true,
       archiveId: archive.id,
       asOfRun,
+      isNarrowed: config.condition !== '',
       tables,
       leftOut: [...leftOut, ...discarded],
       damagedRuns,

@@ -1,5 +1,5 @@
 import { storeOf } from '@/engine/archive/plan';
-import { readArchive } from '@/engine/archive/read-archive';
+import { matching } from '@/engine/archive/read-archive';
 import { fromMessages, openVersions, toMessages } from '@/engine/archive/versions';
 import { streamAt } from '@/engine/plan/plan';
 import type { RunKind } from '@/engine/runs/kind';
@@ -11,7 +11,7 @@ import { isRestored, type RestorePlan } from './plan';
 import { writeBundles } from './write-bundles';
 
 /** An instance takes a record at a time, so its checkpoints come more often. */
-const recordsPerPage = { instance: 200, database: 5000 };
+const recordsPerPage = { instance: 200, database: 2000 };
 
 /** A restore sends versions from an archive through the queue to their destination. */
 export const restoreRun: RunKind<RestorePlan> = {
@@ -20,12 +20,17 @@ export const restoreRun: RunKind<RestorePlan> = {
 
   async *read({ run: { plan, from, to }, work }) {
     const { condition, target } = streamAt(plan, work.stream);
-    const query = { asOfRun: plan.asOfRun, condition, range: work.range, keys: work.among?.values };
+    const query = { asOfRun: plan.asOfRun, range: work.range, keys: work.among?.values };
     const pageSize = recordsPerPage[to.source.isInstance ? 'instance' : 'database'];
-    for await (const page of readArchive(storeOf(from), plan.archiveId, query, pageSize)) {
+    const store = storeOf(from);
+    for await (const versions of store.read(plan.archiveId, query, pageSize)) {
       // Damaged versions travel too, and fail where all others are accounted for.
-      const versions = [...page.found, ...page.damaged].map(({ version }) => version);
-      yield { batch: toMessages(target, versions), cursor: page.cursor, hidden: 0 };
+      const page =
+        plan.isNarrowed && matching(versions, await store.shapes(plan.archiveId), condition);
+      const wanted = page
+        ? [...page.found, ...page.damaged].map(({ version }) => version)
+        : versions;
+      yield { batch: toMessages(target, wanted), cursor: versions.at(-1)?.key, hidden: 0 };
     }
   },
 

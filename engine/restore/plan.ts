@@ -4,6 +4,8 @@ import type { Plan } from '@/engine/plan/plan';
 export interface RestorePlan extends Plan {
   archiveId: number;
   asOfRun: number;
+  /** Whether it has a condition. If not, versions need no opening until they are written. */
+  isNarrowed: boolean;
   /** For each archived table that is restored, what the destination calls it. */
   tables: Record<string, string>;
   /** The related data that the restore leaves out, by table. */

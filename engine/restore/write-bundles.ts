@@ -1,4 +1,5 @@
 import type { WriteResult } from '@/engine/connectors/connector';
+import { addResults, emptyResult } from '@/engine/connectors/sql/rows';
 import { type Bundle, keyOf } from '@/engine/data/bundle';
 import { groupBy } from '@/engine/data/group-by';
 import type { Key } from '@/engine/data/table';
@@ -12,44 +13,55 @@ export async function writeBundles(
   all: Bundle[],
 ): Promise<WriteResult & { relatedRows: number }> {
   const destination = new Destination(restoring);
-  const failures = new Map<Key, string>();
   const taken = await takenByOthers(destination, all);
   const bundles = all.filter((bundle) => !taken.has(bundle));
-  const counts = { written: 0, unchanged: 0, existing: taken.size, superseded: 0 };
-  let relatedRows = 0;
-  const rows = bundles.flatMap(({ key, record, related }) =>
-    [record, ...related].map((member) => ({ key, member })),
-  );
-  const levels = [...groupBy(rows, ({ member }) => member.depth)].sort(([a], [b]) => a - b);
+  let result = { ...emptyResult(), existing: taken.size };
+  for (const [shape, group] of groupBy(bundles, ({ record }) => record.shape)) {
+    result = addResults(
+      result,
+      await destination.write(
+        shape,
+        group.map(({ record }) => record),
+      ),
+    );
+  }
 
-  for (const [depth, level] of levels) {
+  const failed = new Set(result.failed.map(({ key }) => idOf(key)));
+  const standing = bundles.filter(
+    ({ key, related }) => related.length > 0 && !failed.has(idOf(key)),
+  );
+  const { written: relatedRows, causes } = await writeRelated(destination, standing);
+  for (const [key, cause] of causes) {
+    // The record was counted when it was written, and must now count only as failed.
+    const count = (['written', 'unchanged', 'existing'] as const).find((name) => result[name] > 0);
+    if (count) result[count]--;
+    result.failed.push({ key, cause });
+  }
+  return { ...result, relatedRows };
+}
+
+async function writeRelated(destination: Destination, bundles: Bundle[]) {
+  const causes = new Map<Key, string>();
+  let written = 0;
+  const rows = bundles.flatMap(({ key, related }) => related.map((member) => ({ key, member })));
+  const levels = [...groupBy(rows, ({ member }) => member.depth)].sort(([a], [b]) => a - b);
+  for (const [, level] of levels) {
     for (const [shape, group] of groupBy(level, ({ member }) => member.shape)) {
       // A row that hangs on two records is written once.
       const owners = groupBy(
-        group.filter(({ key }) => !failures.has(key)),
+        group.filter(({ key }) => !causes.has(key)),
         ({ member }) => idOf(keyOf(member)),
       );
       const members = [...owners.values()].flatMap(([first]) => first?.member ?? []);
       const result = await destination.write(shape, members);
+      written += result.written;
       for (const { key: rowKey, cause } of result.failed) {
-        for (const { key } of owners.get(idOf(rowKey)) ?? group) {
-          if (depth > 0 && !failures.has(key)) uncount(counts);
-          failures.set(key, depth > 0 ? `A row of ${shape.name} failed. ${cause}` : cause);
-        }
+        for (const { key } of owners.get(idOf(rowKey)) ?? group)
+          causes.set(key, `A row of ${shape.name} failed. ${cause}`);
       }
-      if (depth > 0) relatedRows += result.written;
-      else for (const count of countNames) counts[count] += result[count];
     }
   }
-  return { ...counts, relatedRows, failed: [...failures].map(([key, cause]) => ({ key, cause })) };
-}
-
-const countNames = ['written', 'unchanged', 'existing', 'superseded'] as const;
-
-/** A record that was counted, and then failed on a related row, must count only as failed. */
-function uncount(counts: Record<(typeof countNames)[number], number>): void {
-  const count = countNames.find((name) => counts[name] > 0);
-  if (count) counts[count]--;
+  return { written, causes };
 }
 
 /**

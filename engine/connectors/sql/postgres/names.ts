@@ -20,8 +20,10 @@ export const identifier = (name: string): string => pg.escapeIdentifier(checked(
 /**
  * COPY takes no bind parameters, so values go in as literals. They are safe under any setting of
  * `standard_conforming_strings`, and have no type until the column beside them gives them one.
+ * The driver's own function goes character by character, which is too slow for lists of keys.
  */
-export const literal = (value: string): string => pg.escapeLiteral(checked(value));
+export const literal = (value: string): string =>
+  ` E'${checked(value).replaceAll('\\', '\\\\').replaceAll("'", "''")}'`;
 
 export interface TableName {
   /** Missing when the account's search path decides. */

@@ -36,20 +36,21 @@ const toVersion = ({ key, run, hash, record, related }: VersionRow): StoredVersi
 export class PostgresArchiveStore extends ArchiveCatalog implements ArchiveStore {
   async write(archive: number, run: number, versions: Version[]): Promise<WriteResult> {
     const { version: table } = this.tables;
+    const incoming = versions.map((version) => ({ version, key: keyText(version.key) }));
     const changed = await this.database.transaction(async (session) => {
       await this.#holdRun(session, archive, run);
-      const stored = await this.#verifiedHashes(session, archive, versions);
-      const changed = versions.filter(({ key, hash }) => stored.get(keyText(key)) !== hash);
+      const stored = await this.#verifiedHashes(session, archive, incoming);
+      const changed = incoming.filter(({ key, version }) => stored.get(key) !== version.hash);
       if (changed.length === 0) return changed;
       // A run that meets a record twice keeps what it saw last.
-      const again = changed.map(({ key }) => keyText(key)).filter((key) => stored.has(key));
-      const rows = changed.map((v) => [
+      const again = changed.map(({ key }) => key).filter((key) => stored.has(key));
+      const rows = changed.map(({ key, version: { hash, record, related } }) => [
         `${archive}`,
-        keyText(v.key),
+        key,
         `${run}`,
-        v.hash,
-        v.record,
-        v.related,
+        hash,
+        record,
+        related,
       ]);
       await session.copyIn(
         [
@@ -66,8 +67,8 @@ export class PostgresArchiveStore extends ArchiveCatalog implements ArchiveStore
     );
     const cause = 'The archive did not give back what was written to it.';
     const failed = changed
-      .filter(({ key, hash }) => committed.get(keyText(key)) !== hash)
-      .map(({ key }) => ({ key, cause }));
+      .filter(({ key, version }) => committed.get(key) !== version.hash)
+      .map(({ version }) => ({ key: version.key, cause }));
     const unchanged = versions.length - changed.length;
     return { ...emptyResult(), written: changed.length - failed.length, unchanged, failed };
   }
@@ -180,10 +181,10 @@ export class PostgresArchiveStore extends ArchiveCatalog implements ArchiveStore
   }
 
   /** The hash of each record's latest version, or null where its bytes no longer give that. */
-  async #verifiedHashes(session: Session, archive: number, versions: Version[]) {
+  async #verifiedHashes(session: Session, archive: number, wanted: { key: string }[]) {
     const found = await session.rows<{ key: string; hash: string | null }>(
       `SELECT wanted AS key, CASE WHEN ${storedHash} = hash THEN hash END AS hash
-      FROM json_array_elements_text(${json(versions.map(({ key }) => keyText(key)))}) wanted,
+      FROM json_array_elements_text(${json(wanted.map(({ key }) => key))}) wanted,
       LATERAL (SELECT * FROM ${this.tables.version}
         WHERE archive = ${archive} AND key = wanted ORDER BY run DESC LIMIT 1) latest`,
     );
