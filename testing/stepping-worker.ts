@@ -1,0 +1,70 @@
+// A worker that stops at each boundary of an archive run, names it to its parent, and waits to be
+// told to go on. The parent can then edit the source, or kill it, at exactly that point.
+import { PostgresArchiveStore } from '@/engine/connectors/sql/postgres/archive/store';
+import { PostgresPurger } from '@/engine/connectors/sql/postgres/purge/purger';
+import { Session } from '@/engine/connectors/sql/postgres/session';
+import { SqlSource } from '@/engine/connectors/sql/source';
+import { KitPurger } from '@/engine/connectors/servicenow/kit/purger';
+import { Outbox } from '@/engine/pipeline/outbox';
+
+const waiting = [];
+process.on('message', () => waiting.shift()());
+process.on('disconnect', () => process.exit(1));
+
+function reach(boundary) {
+  process.send(boundary);
+  return new Promise((resolve) => waiting.push(resolve));
+}
+
+/** Puts a boundary before and after each call of a method that `nameOf` gives a name. */
+function surround({ prototype }, method, nameOf) {
+  const original = prototype[method];
+  prototype[method] = async function (...parameters) {
+    const name = nameOf(this, ...parameters);
+    if (name) await reach(`before ${name}`);
+    const result = await original.apply(this, parameters);
+    if (name) await reach(`after ${name}`);
+    return result;
+  };
+}
+
+/** The transactions that have written or deleted, and not ended yet. */
+const uncommitted = new WeakMap();
+function notice(session, name) {
+  uncommitted.set(session, name);
+  return name;
+}
+
+surround(Session, 'copyIn', (session, statements) =>
+  /COPY .*archive_version/.test(statements.at(-1)) ? notice(session, 'write') : undefined,
+);
+surround(Session, 'run', (session, first) => {
+  if (first.includes('AS (DELETE FROM')) return notice(session, 'delete');
+  return first.includes('AS key, CASE WHEN') ? 'verify' : undefined;
+});
+surround(
+  Session,
+  'end',
+  (session) => uncommitted.has(session) && `${uncommitted.get(session)} commit`,
+);
+surround(PostgresArchiveStore, 'writeContent', () => 'content');
+surround(PostgresArchiveStore, 'completeRun', () => 'completion');
+surround(PostgresPurger, 'purge', () => 'purge');
+surround(KitPurger, 'purge', () => 'purge');
+surround(Outbox, 'checkpoint', ({ run, work }) => {
+  const phase = work.action === 'complete' ? 'completion' : run.plan.streams[work.stream].kind;
+  return `${phase} checkpoint`;
+});
+
+// Small pages, so that a few records make many boundaries.
+const { read } = SqlSource.prototype;
+SqlSource.prototype.read = function (selection, columns, options) {
+  return read.call(
+    this,
+    selection,
+    columns,
+    selection.among ? options : { ...options, pageSize: 4 },
+  );
+};
+
+await import('@/worker/main');
