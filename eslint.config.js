@@ -47,6 +47,15 @@ export default defineConfig(
   },
   { files: [...tests, '**/*.js'], extends: [typescript.configs.disableTypeChecked] },
   { files: ['**/*.js'], languageOptions: { globals: { process: false, console: false } } },
+  {
+    files: ['instance-kit/*.js'],
+    languageOptions: { sourceType: 'script' },
+    // Each defines one global for the others, and the instance supplies more.
+    rules: {
+      'no-undef': 'off',
+      '@typescript-eslint/no-unused-vars': ['error', { vars: 'local' }],
+    },
+  },
   // Playwright reads what a fixture needs from its first parameter, even when that is nothing.
   { files: ['e2e/**'], rules: { 'no-empty-pattern': 'off' } },
   { files: ['app/**', 'components/**'], extends: [reactHooks.configs.flat.recommended] },

@@ -24,7 +24,8 @@ var SharelineApply = (function () {
     });
     if (unknown.length > 0)
       return table + ' has no field that can take ' + unknown.join(', ') + '.';
-    if (!values.sys_id) return 'The row has no sys_id.';
+    if (!values.sys_id || /javascript:/i.test(values.sys_id))
+      return 'The row has no usable sys_id.';
     if (record && !SharelineTables.servesRow(record)) {
       return 'Its sys_id belongs to a row that the kit does not serve.';
     }
@@ -41,12 +42,25 @@ var SharelineApply = (function () {
     return null;
   }
 
-  /** Writes one row, and reads it back. */
-  function row(table, values) {
+  /** `version` names the fields that grow with each change, the most telling first. */
+  function isNewer(record, values, version) {
+    for (var index = 0; index < version.length; index++) {
+      var stored = record.getValue(version[index]);
+      var given = values[version[index]];
+      if (!stored || !given) return false;
+      if (String(stored) !== given)
+        return isNaN(given) ? stored > given : Number(stored) > Number(given);
+    }
+    return false;
+  }
+
+  /** Writes one row, unless the stored one is of a later version, and reads it back. */
+  function row(table, values, version) {
     var types = SharelineTables.fields(table);
     var record = SharelineTables.find(table, values.sys_id);
     var cause = objection(table, record, values);
     if (cause) return failed(cause);
+    if (record && isNewer(record, values, version || [])) return { outcome: 'superseded' };
     if (record && differing(record, values, types).length === 0) return { outcome: 'unchanged' };
 
     if (!record) {
@@ -79,9 +93,10 @@ var SharelineApply = (function () {
   function rows(request) {
     var table = String(request.pathParams.table);
     SharelineTables.checkServed(table);
-    return SharelineKit.bodyOf(request).rows.map(function (values) {
+    var body = SharelineKit.bodyOf(request);
+    return body.rows.map(function (values) {
       if (table === 'sys_attachment') return failed('An attachment must come with its content.');
-      return row(table, values);
+      return row(table, values, body.version);
     });
   }
 

@@ -1,7 +1,7 @@
 /** Finds the rows that hang on a record, by the instance's own dictionary. */
 var SharelineLinks = (function () {
-  /** The platform keeps these itself, and an amount as entered brings them back. */
-  var MONEY_TABLES = /^fx_(currency_instance|price)$/;
+  /** The platform makes these again, from an amount as entered and from the audit rows. */
+  var DERIVED_TABLE = /^(fx_currency_instance|fx_price|sys_history_set)$/;
 
   function linksWhere(values) {
     var links = [];
@@ -9,7 +9,8 @@ var SharelineLinks = (function () {
     while (entry.next()) {
       var table = String(entry.getValue('name'));
       var field = String(entry.getValue('element'));
-      if (entry.getValue('reference_cascade_rule') === 'none' || MONEY_TABLES.test(table)) continue;
+      if (entry.getValue('reference_cascade_rule') === 'none' || DERIVED_TABLE.test(table))
+        continue;
       if (!SharelineTables.exists(table) || !new GlideRecord(table).isValidField(field)) continue;
       links.push({ table: table, field: field, key: entry.getValue('reference_key') || 'sys_id' });
     }

@@ -161,7 +161,7 @@ var SharelinePurge = (function () {
 
   function bundles(request) {
     var job = SharelineKit.bodyOf(request);
-    SharelineTables.checkServed(job.table);
+    SharelineTables.checkListed(job.table);
     job.shapes.forEach(function (shape) {
       SharelineTables.checkServed(shape.table);
     });

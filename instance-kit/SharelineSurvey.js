@@ -67,7 +67,7 @@ var SharelineSurvey = (function () {
   /** Looks at the first `limit` matches of an ordered query. `last` is left out at the end. */
   function records(request) {
     var job = SharelineKit.bodyOf(request);
-    SharelineTables.checkServed(job.table);
+    SharelineTables.checkListed(job.table);
     job.branches.forEach(function (branch) {
       SharelineTables.checkServed(branch.table);
     });

@@ -45,6 +45,8 @@ var SharelineTables = (function () {
   }
 
   function find(table, id) {
+    // A query would run it.
+    if (/javascript:/i.test(id)) return null;
     var record = where(table, { sys_id: String(id) });
     return record.next() ? record : null;
   }
@@ -118,7 +120,11 @@ var SharelineTables = (function () {
   }
 
   function checkServed(table) {
-    if (serves(table) || ownerFields(table)) return;
+    if (!ownerFields(table)) checkListed(table);
+  }
+
+  function checkListed(table) {
+    if (serves(table)) return;
     throw new SharelineKit.Refusal(
       'The Shareline kit does not serve ' + table + '.',
       'An admin can add it to shareline.kit.tables, unless it is a security or script table.'
@@ -152,6 +158,7 @@ var SharelineTables = (function () {
     served: served,
     ownerFields: ownerFields,
     checkServed: checkServed,
+    checkListed: checkListed,
     servesRecord: servesRecord,
     servesRow: servesRow
   };

@@ -53,8 +53,7 @@ var SharelineValues = (function () {
     var descriptor = record.getElement(field).getED();
     if (descriptor.isEncrypted()) return 'an encrypted value';
     // From 256 characters on, a field's length is only advice.
-    var room =
-      type === 'string' && descriptor.getLength() < 256 ? descriptor.getLength() : Infinity;
+    var room = descriptor.getLength() < 256 ? descriptor.getLength() : Infinity;
     if (String(value).replace(/[\udc00-\udfff]/g, '').length > room) return 'text over its length';
     if (String(value) === 'NULL') return 'the word NULL';
     if (type === 'price' && hasOwnPricing(record, field)) return 'a fixed or multiple price';

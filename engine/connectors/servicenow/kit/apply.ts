@@ -6,15 +6,20 @@ export type Fields = Record<string, string>;
 
 /** What became of a row. `stored` holds each field that the instance did not keep as it was sent. */
 export type Applied =
-  | { outcome: 'written' | 'unchanged' }
+  | { outcome: 'written' | 'unchanged' | 'superseded' }
   | { outcome: 'altered'; stored: Fields }
   | { outcome: 'failed'; cause: string };
 
 const ROWS_PER_REQUEST = 200;
 const QUOTED_LENGTH = 60;
 
-/** Inserts or updates each row by its sys_id. */
-export function applyRows(kit: Kit, table: string, rows: Fields[]): Promise<Applied[]> {
+/** Inserts or updates each row by its sys_id, unless the stored one has a later `version`. */
+export function applyRows(
+  kit: Kit,
+  table: string,
+  rows: Fields[],
+  version: string[] = [],
+): Promise<Applied[]> {
   const tooLarge: Applied = {
     outcome: 'failed',
     cause: 'The row is larger than the 9 MB that an instance takes.',
@@ -23,7 +28,9 @@ export function applyRows(kit: Kit, table: string, rows: Fields[]): Promise<Appl
     rows,
     { most: ROWS_PER_REQUEST, tooLarge },
     ({ items, shrink }) =>
-      kit.post(`apply/${encodeURIComponent(table)}`, () => ({ rows: items() }), { shrink }),
+      kit.post(`apply/${encodeURIComponent(table)}`, () => ({ rows: items(), version }), {
+        shrink,
+      }),
   );
 }
 

@@ -5,8 +5,8 @@ import type { Table } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
 import { term } from '@/engine/query/condition';
 
-/** The platform keeps these itself, and an amount as entered brings them back. */
-const MONEY_TABLE = /^fx_(currency_instance|price)$/;
+/** The platform makes these again, from an amount as entered and from the audit rows. */
+const DERIVED_TABLE = /^(fx_currency_instance|fx_price|sys_history_set)$/;
 /** The variables of a record producer, which belong to their record whatever the dictionary says. */
 const PRODUCER_VARIABLES = 'question_answer.table_sys_id';
 
@@ -57,7 +57,7 @@ export async function dependenciesOf(
 
   const found = [...references.rows, ...documents.rows].flatMap((entry): Dependency[] => {
     const { name: table = '', element = '', reference_cascade_rule: rule = 'clear' } = entry;
-    if (rule === 'none' || MONEY_TABLE.test(table)) return [];
+    if (rule === 'none' || DERIVED_TABLE.test(table)) return [];
     const link = `${table}.${element}`;
     return [
       {

@@ -1,6 +1,7 @@
 import type { Coverage, Obstacle } from '@/engine/connectors/purger';
 import { conditionsFor } from '@/engine/connectors/servicenow/among';
 import { keyColumns, keysetQuery } from '@/engine/connectors/servicenow/keyset';
+import { isProtected } from '@/engine/connectors/servicenow/protected-tables';
 import { instanceRelations } from '@/engine/plan/related-streams';
 import type { Kit } from './kit';
 
@@ -37,8 +38,16 @@ export function linkObstacle(link: string): Obstacle {
       include: { option },
     };
   }
+  const cause = `Rows hang on the records through ${link}, and the archive lacks them.`;
+  const [name = ''] = link.split('.');
+  if (isProtected({ name, ancestors: [] })) {
+    return {
+      cause,
+      remedy: `The kit never serves ${name}. Remove those rows on the instance, or leave their records out of the condition.`,
+    };
+  }
   return {
-    cause: `Rows hang on the records through ${link}, and the archive lacks them.`,
+    cause,
     remedy: `Add ${link} to the archive’s dependants, and its table to the kit’s tables.`,
     include: { dependant: link },
   };

@@ -75,6 +75,19 @@ describe('obstacles', () => {
     expect(await included(everything)).toEqual([]);
   });
 
+  test('offer no dependant that the kit would never serve', async () => {
+    const { purger, archive, data, id } = await stage();
+    data.defineTable({ name: 'sys_email', fields: { instance: 'document_id' } });
+    data.insert('sys_email', { instance: id });
+    expect(await purger.obstacles((await archive()).coverage)).toEqual([
+      {
+        cause: expect.stringContaining('sys_email.instance'),
+        remedy: expect.stringContaining('never serves'),
+        rows: 1,
+      },
+    ]);
+  });
+
   test('count across pages', async () => {
     const { purger, select, data } = await openKit(['incident'], { incidents: 450 });
     const obstacles = await purger.obstacles({ selection: await select('incident'), branches: [] });

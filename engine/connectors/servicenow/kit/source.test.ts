@@ -102,6 +102,8 @@ describe('the door', () => {
     ]);
     expect((await call(instance, 'export/incident')).status).toBe(422);
     expect((await call(instance, 'export/task')).status).toBe(422);
+    const body = { table: 'sys_audit', query: '', limit: 1, branches: [] };
+    expect((await call(instance, 'survey', { body })).status).toBe(422);
     expect(
       (await call(instance, `attachment/${data.query('sys_attachment')[0].sys_id}/file`)).status,
     ).toBe(404);

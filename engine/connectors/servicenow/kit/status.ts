@@ -42,7 +42,7 @@ function interpret(answer: Answer): KitStatus {
   if (answer.status === 400 && /does not represent any resource/i.test(answer.text)) {
     return { state: 'absent', ...nothing };
   }
-  if (answer.status === 403 && isDeniedByInstance(answer)) return { state: 'denied', ...nothing };
+  if (isDeniedByInstance(answer)) return { state: 'denied', ...nothing };
   const { state, ...rest } = resultOf(answer, 'the instance kit’s status') as WireStatus;
   if (state !== 'on') return { state, ...rest };
   return { state: rest.version === KIT_VERSION ? 'ready' : 'outdated', ...rest };
@@ -50,7 +50,12 @@ function interpret(answer: Answer): KitStatus {
 
 /** The kit as the client's account finds it now. */
 export function kitStatus(client: Client): Promise<KitStatus> {
-  return client.send({ path: () => `${KIT_PATH}/status`, receive: readAnswer, interpret });
+  return client.send({
+    path: () => `${KIT_PATH}/status`,
+    receive: readAnswer,
+    interpret,
+    mayBeBarred: true,
+  });
 }
 
 /** The kit has no list of journal, audit and attachment tables: their rows go with their records. */

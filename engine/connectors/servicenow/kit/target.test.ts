@@ -67,6 +67,21 @@ test('an update changes only what it is given, and leaves no stamp or audit row'
   expect(data.snapshot()).toEqual(before);
 });
 
+test('an older version does not replace a newer one', async () => {
+  const instance = await openKit();
+  const version = (sys_updated_on, sys_mod_count) => [
+    { sys_id: 'one', sys_updated_on, sys_mod_count },
+  ];
+  await write(instance, 'incident', version('2020-01-02 00:00:00', '10'));
+  for (const [sent, outcome] of [
+    [version('2020-01-01 00:00:00', '11'), 'superseded'],
+    [version('2020-01-02 00:00:00', '9'), 'superseded'],
+    [version('2020-01-03 00:00:00', '1'), 'written'],
+  ]) {
+    expect(await write(instance, 'incident', sent)).toMatchObject({ [outcome]: 1 });
+  }
+});
+
 test('a row that is not stored as it was sent fails alone, and says why', async () => {
   const instance = await openKit();
   const [problem] = instance.data.query('problem');

@@ -12,7 +12,9 @@ export class KitTarget implements Pick<Target, 'write' | 'writeAttachment' | 'lo
   constructor(private readonly kit: Kit) {}
 
   write(shape: TableShape, batch: Batch, options?: WriteOptions): Promise<WriteResult> {
-    return this.#write(shape, batch, options, (rows) => applyRows(this.kit, shape.name, rows));
+    return this.#write(shape, batch, options, (rows) =>
+      applyRows(this.kit, shape.name, rows, shape.version),
+    );
   }
 
   writeAttachment(
@@ -58,7 +60,9 @@ export class KitTarget implements Pick<Target, 'write' | 'writeAttachment' | 'lo
     outcomes.forEach((applied, index) => {
       const cause = causeOf(applied);
       if (cause) result.failed.push({ key: rows[index]?.key ?? [], cause });
-      else result[applied.outcome === 'unchanged' && !insertOnly ? 'unchanged' : 'written']++;
+      // A row that was missing is unchanged only if an attempt whose answer was lost wrote it.
+      else if (insertOnly || applied.outcome === 'written') result.written++;
+      else result[applied.outcome === 'superseded' ? 'superseded' : 'unchanged']++;
     });
     return result;
   }
