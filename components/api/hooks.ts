@@ -61,6 +61,10 @@ export interface ChangeOptions<Result> {
   inlineError?: boolean;
 }
 
+export function showError(error: Error): void {
+  toast.error(error.message, { description: error instanceof ApiError ? error.remedy : undefined });
+}
+
 /** Makes a change, then refreshes whatever is on screen. */
 export function useChange<Values, Result>(
   change: (values: Values) => Promise<Result>,
@@ -80,10 +84,7 @@ export function useChange<Values, Result>(
       if (goTo) router.push(typeof goTo === 'string' ? goTo : goTo(result));
       onSuccess?.(result);
     },
-    onError(error) {
-      const description = error instanceof ApiError ? error.remedy : undefined;
-      if (!inlineError) toast.error(error.message, { description });
-    },
+    onError: inlineError ? undefined : showError,
   });
 }
 

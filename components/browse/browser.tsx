@@ -7,13 +7,12 @@ import { remote, useApiQuery } from '@/components/api/hooks';
 import { optionOf, useTable } from '@/components/conditions/use-schema';
 import { connectionTypes } from '@/components/connections/kinds';
 import { type BrowsePlace, paths } from '@/components/shell/paths';
-import { RequireRole } from '@/components/shell/session';
 import { Combobox } from '@/components/ui/combobox';
 import { Field } from '@/components/ui/field';
 import { ErrorNotice } from '@/components/ui/notice';
-import { PageHeader } from '@/components/ui/page-header';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { localTimeZone } from '@/components/ui/time-zone';
+import { BrowseFrame } from './browse-frame';
 import { TableRows } from './table-rows';
 
 /** The address holds the whole view, so that it can be linked to and gone back to. */
@@ -88,9 +87,8 @@ function Place() {
 
 export function Browser() {
   return (
-    <RequireRole role="operator">
-      <PageHeader title="Browse" description="The rows of any source or target, read-only." />
+    <BrowseFrame>
       <Place />
-    </RequireRole>
+    </BrowseFrame>
   );
 }

@@ -4,7 +4,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { ListFilter, RefreshCw, Table2 } from 'lucide-react';
 import { useState } from 'react';
 import { remote, useApiQuery } from '@/components/api/hooks';
-import { ConditionEditor } from '@/components/conditions/condition-editor';
+import { ConditionFilter } from '@/components/conditions/condition-filter';
 import { columnOptions } from '@/components/conditions/use-schema';
 import type { BrowsePlace } from '@/components/shell/paths';
 import { Button } from '@/components/ui/button';
@@ -22,30 +22,6 @@ interface TableRowsProps {
   place: BrowsePlace;
   table: Table;
   onChange: (change: Partial<BrowsePlace>) => void;
-}
-
-/** Nothing is read until the user asks, since a half-typed condition can be a slow one. */
-function Condition({ place, onChange }: TableRowsProps) {
-  const { connection, table, condition, timeZone } = place;
-  const [draft, setDraft] = useState(condition);
-  return (
-    <div role="group" aria-label="Condition" className="grid grid-cols-1 gap-1.5">
-      <p className="font-medium">Condition</p>
-      <ConditionEditor
-        connection={connection}
-        table={table}
-        timeZone={timeZone}
-        value={draft}
-        onChange={setDraft}
-      />
-      <div className="flex justify-end gap-2">
-        {condition && <Button onClick={() => onChange({ condition: '' })}>Clear</Button>}
-        <Button variant="primary" onClick={() => onChange({ condition: draft })}>
-          Apply condition
-        </Button>
-      </div>
-    </div>
-  );
 }
 
 function Rows(props: TableRowsProps) {
@@ -96,7 +72,14 @@ function Rows(props: TableRowsProps) {
               onChange={setFields}
             />
           </Field>
-          <Condition key={condition} {...props} />
+          <ConditionFilter
+            key={condition}
+            connection={connection}
+            table={selection.table}
+            condition={condition}
+            timeZone={selection.timeZone}
+            onApply={(condition) => props.onChange({ condition })}
+          />
         </Card>
       )}
       <div>

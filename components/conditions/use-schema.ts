@@ -1,11 +1,12 @@
 'use client';
 
 import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
+import { createContext, use } from 'react';
 import type { Input, RouteKey } from '@/api/client';
 import { call, remote, useApiQuery } from '@/components/api/hooks';
 import { useCan } from '@/components/shell/session';
 import type { Option } from '@/components/ui/select';
-import type { Column, TableSummary } from '@/engine/data/table';
+import type { Column, Table, TableSummary } from '@/engine/data/table';
 import { checkQuery } from '@/engine/query/check';
 import { describeQuery } from '@/engine/query/describe';
 import { type FieldPath, followField } from '@/engine/query/field-path';
@@ -30,9 +31,16 @@ export function columnOptions(columns: Column[]): Option[] {
     .sort((a, b) => a.label.localeCompare(b.label));
 }
 
+/** Around a condition on an archive, whose source may be gone: the table as the archive has it. */
+export const ArchivedTable = createContext<Table | undefined>(undefined);
+
 export function useTable(connection: string | undefined, table: string | undefined) {
-  const input = connection && table ? { name: connection, table } : null;
-  return useApiQuery('GET /connections/:name/table', input, remote);
+  const archived = use(ArchivedTable);
+  const input = connection && table && !archived ? { name: connection, table } : null;
+  return useApiQuery('GET /connections/:name/table', input, {
+    ...remote,
+    placeholderData: archived,
+  });
 }
 
 export function useChoices(connection: string, { table, column }: FieldPath) {
@@ -44,14 +52,16 @@ export function useChoices(connection: string, { table, column }: FieldPath) {
 /** Look-ups for the engine's query functions, which share the cache of the hooks above. */
 function useVocabulary({ connection: name, table }: Subject) {
   const cache = useQueryClient();
-  const mayReadChoices = useCan('operator');
+  const archived = use(ArchivedTable);
+  const mayReadChoices = useCan('operator') && !archived;
   const read = <Key extends RouteKey>(key: Key, input: Input<Key>) =>
     cache.fetchQuery({
       queryKey: [key, input],
       queryFn: () => call(key, input),
       staleTime: remote.staleTime,
     });
-  const describe = (table: string) => read('GET /connections/:name/table', { name, table });
+  const describe = async (table: string) =>
+    archived ?? read('GET /connections/:name/table', { name, table });
   const choices = ({ table, column }: FieldPath) =>
     read('GET /connections/:name/choices', { name, table: table.name, column: column.name }).catch(
       () => [],
@@ -66,7 +76,7 @@ function useVocabulary({ connection: name, table }: Subject) {
 export function useFieldPath(subject: Subject, field: string) {
   const vocabulary = useVocabulary(subject);
   return useQuery({
-    queryKey: ['field', subject, field],
+    queryKey: ['field', subject, use(ArchivedTable), field],
     async queryFn() {
       const { table, describe } = await vocabulary();
       return followField(field, table, describe);
@@ -81,7 +91,7 @@ export function useConditionWords(subject: Subject, condition: string, timeZone 
   const vocabulary = useVocabulary(subject);
   const type = useApiQuery('GET /connections/:name', { name: subject.connection }).data?.type;
   return useQuery({
-    queryKey: ['words', subject, type, condition, timeZone],
+    queryKey: ['words', subject, use(ArchivedTable), type, condition, timeZone],
     async queryFn() {
       const known = await vocabulary();
       const context = { ...known, isInstance: type === 'servicenow', timeZone, now: new Date() };

@@ -52,7 +52,12 @@ const columns = column.columns([
     header: 'Actions',
     meta: { actions: true, secondary: true },
     cell: ({ row: { original } }) => (
-      <RunShareButton size="sm" share={original.name} aria-label={`Run ${original.name}`} />
+      <RunShareButton
+        kind="share"
+        size="sm"
+        share={original.name}
+        aria-label={`Run ${original.name}`}
+      />
     ),
   }),
 ]);

@@ -9,6 +9,11 @@ export function settled({ written, unchanged, skipped, failed, hidden }: Counts)
   return written + unchanged + skipped + failed + hidden;
 }
 
+/** In every table and phase. */
+export function failuresOf({ tables, confirmation, purge }: Run): number {
+  return [...tables, confirmation, purge].reduce((sum, part) => sum + (part?.failed ?? 0), 0);
+}
+
 export interface Sample {
   at: number;
   settled: number;

@@ -4,12 +4,13 @@ import { Ban, CopyPlus, Pause, Pencil, Play, RotateCcw } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
-import { showWarnings } from '@/components/api/warnings';
+import { useCloneShare } from '@/components/shares/use-clone-share';
 import { paths } from '@/components/shell/paths';
 import { Button } from '@/components/ui/button';
 import { Confirm } from '@/components/ui/dialog';
 import { ActionsMenu, MenuItem } from '@/components/ui/menu';
-import type { Run } from './progress';
+import { kindOf } from '@/engine/config/kinds';
+import { failuresOf, type Run } from './progress';
 import { RunShareButton } from './run-share-button';
 
 const steps = {
@@ -19,10 +20,11 @@ const steps = {
 } as const;
 
 /** A run's state allows at most one of these. */
-function nextStep({ status, tables }: Run): keyof typeof steps | undefined {
+function nextStep(run: Run): keyof typeof steps | undefined {
+  const { status } = run;
   if (status === 'queued' || status === 'running') return 'pause';
   if (status === 'paused' || status === 'failed') return 'resume';
-  return status === 'incomplete' && tables.some(({ failed }) => failed > 0) ? 'retry' : undefined;
+  return status === 'incomplete' && failuresOf(run) > 0 ? 'retry' : undefined;
 }
 
 function StepButton({ run, step }: { run: Run; step: keyof typeof steps }) {
@@ -45,17 +47,18 @@ export function RunControls({ run }: { run: Run }) {
   const router = useRouter();
   const [cancelling, setCancelling] = useState(false);
   const cancel = useApiMutation('POST /runs/:id/cancel', { inlineError: true });
-  const clone = useApiMutation('POST /shares/:name/clone', {
-    done: ({ name }) => `Cloned as ${name}`,
-    goTo: ({ name }) => paths.editShare(name),
-    onSuccess: ({ warnings }) => showWarnings(warnings),
-  });
+  const clone = useCloneShare();
   const step = nextStep(run);
+  const kind = kindOf({ kind: run.shareKind });
   return (
     <>
       {step && <StepButton run={run} step={step} />}
       {run.finished ? (
-        <RunShareButton share={run.share}>Run again</RunShareButton>
+        run.kind !== 'compare' && (
+          <RunShareButton share={run.share} kind={kind}>
+            Run again
+          </RunShareButton>
+        )
       ) : (
         <Button
           icon={Ban}
@@ -66,17 +69,19 @@ export function RunControls({ run }: { run: Run }) {
         </Button>
       )}
       <ActionsMenu of={`run ${run.id}`}>
-        <MenuItem icon={Pencil} onSelect={() => router.push(paths.editShare(run.share))}>
-          Edit its share
+        <MenuItem icon={Pencil} onSelect={() => router.push(paths.edit(kind, run.share))}>
+          Edit its {kind}
         </MenuItem>
-        <MenuItem icon={CopyPlus} onSelect={() => clone.mutate({ name: run.share })}>
-          Clone its share
-        </MenuItem>
+        {kind === 'share' && (
+          <MenuItem icon={CopyPlus} onSelect={() => clone.mutate({ name: run.share })}>
+            Clone its share
+          </MenuItem>
+        )}
       </ActionsMenu>
       {cancelling && (
         <Confirm
           title={`Cancel run ${run.id}?`}
-          description="What it has written stays in the target. A cancelled run cannot be resumed."
+          description={`What it has written stays in the target${run.purge ? ', and what it has purged stays deleted' : ''}. A cancelled run cannot be resumed.`}
           action="Cancel run"
           dismiss="Keep it"
           onConfirm={() => cancel.mutateAsync({ id: run.id })}

@@ -1,19 +1,26 @@
 'use client';
 
+import { Table2 } from 'lucide-react';
 import Link from 'next/link';
 import { useApiQuery } from '@/components/api/hooks';
+import { kindWords } from '@/components/shares/kind-words';
 import { paths } from '@/components/shell/paths';
 import { useCan } from '@/components/shell/session';
 import { DemoBadge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { RunStatusBadge } from '@/components/ui/run-status-badge';
 import { Loaded } from '@/components/ui/states';
-import type { Run } from './progress';
+import { kindOf } from '@/engine/config/kinds';
+import { ChildProgress } from './child-progress';
+import { LaterPhases } from './later-phases';
+import { failuresOf, type Run } from './progress';
 import { RunControls } from './run-controls';
 import { RunFailures } from './run-failures';
+import { RunKindBadge } from './run-kind-badge';
 import { RunLog } from './run-log';
 import { RunProgress } from './run-progress';
 import { RunTables } from './run-tables';
@@ -26,7 +33,7 @@ function Origin({ run }: { run: Run }) {
   );
   return (
     <>
-      {link(paths.share(run.share), run.share)} from{' '}
+      {link(paths.of(run.shareKind, run.share), run.share)} from{' '}
       {link(paths.connection(run.source), run.source)} to{' '}
       {link(paths.connection(run.target), run.target)}, started <RelativeTime at={run.createdAt} />{' '}
       by {run.startedBy}
@@ -48,21 +55,55 @@ function Waiting({ run }: { run: Run }) {
   );
 }
 
+function BrowseButton({ run: { kind, share, target, tables } }: { run: Run }) {
+  const href =
+    kind === 'archive'
+      ? paths.browseArchive({ connection: target, archive: share })
+      : paths.browse({ connection: target, table: tables[0]?.targetTable });
+  return (
+    <ButtonLink size="sm" icon={Table2} href={href}>
+      Browse rows
+    </ButtonLink>
+  );
+}
+
 function RunBody({ run, at }: { run: Run; at: number }) {
   const seesRecords = useCan('operator');
-  const failed = run.tables.reduce((sum, table) => sum + table.failed, 0);
+  const failed = failuresOf(run);
+  const isCompare = run.kind === 'compare';
+  const { shortfall } = kindWords[kindOf(run)];
   return (
     <div className="grid grid-cols-1 gap-6">
       {!run.finished && <Waiting run={run} />}
       {run.error && (
         <Notice
           tone={run.status === 'failed' ? 'bad' : 'warn'}
-          title={run.status === 'failed' ? 'The run stopped' : 'The copy is not whole'}
+          title={
+            run.status === 'failed'
+              ? 'The run stopped'
+              : isCompare
+                ? 'The compare is not complete'
+                : shortfall
+          }
         >
           {run.error}
         </Notice>
       )}
-      <RunProgress run={run} at={at} />
+      {isCompare ? (
+        <Notice
+          tone="accent"
+          title={`This run is a compare of ${run.share}`}
+          action={
+            <ButtonLink size="sm" href={paths.comparison(run.id)}>
+              Open the comparison
+            </ButtonLink>
+          }
+        />
+      ) : (
+        <RunProgress run={run} at={at} />
+      )}
+      <LaterPhases run={run} />
+      <ChildProgress run={run} />
       {failed > 0 && (
         <Section title="Failed records">
           {seesRecords ? (
@@ -72,8 +113,8 @@ function RunBody({ run, at }: { run: Run; at: number }) {
           )}
         </Section>
       )}
-      {run.tables.length > 0 && (
-        <Section title="Tables">
+      {run.tables.length > 0 && !isCompare && (
+        <Section title="Tables" actions={seesRecords && <BrowseButton run={run} />}>
           <RunTables run={run} />
         </Section>
       )}
@@ -101,6 +142,7 @@ export function RunDetail({ id }: { id: number }) {
           run && (
             <span role="status" className="flex gap-1.5">
               <RunStatusBadge status={run.status} />
+              <RunKindBadge run={run} />
               <DemoBadge demo={run.demo} />
             </span>
           )

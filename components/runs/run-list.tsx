@@ -12,8 +12,9 @@ import { RelativeTime } from '@/components/ui/relative-time';
 import { RunStatusBadge } from '@/components/ui/run-status-badge';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Count } from './count';
-import { elapsed, type Run } from './progress';
+import { elapsed, failuresOf, type Run } from './progress';
 import { ProgressBar } from './progress-bar';
+import { RunKindBadge } from './run-kind-badge';
 
 const column = columnsOf<Run>();
 const figure = { numeric: true, secondary: true };
@@ -21,7 +22,11 @@ const figure = { numeric: true, secondary: true };
 const columns = column.columns([
   column.accessor('id', {
     header: 'Run',
-    cell: ({ getValue }) => <RowLink href={paths.run(getValue())}>#{getValue()}</RowLink>,
+    cell: ({ row: { original: run } }) => (
+      <RowLink href={paths.run(run.id)} after={<RunKindBadge run={run} />}>
+        #{run.id}
+      </RowLink>
+    ),
   }),
   column.accessor('share', {
     header: 'Share',
@@ -50,7 +55,14 @@ const columns = column.columns([
     meta: figure,
     cell: ({ getValue }) => <Count of={getValue()} />,
   }),
-  column.accessor('failed', {
+  column.accessor(({ purge }) => purge?.deleted, {
+    id: 'purged',
+    header: 'Purged',
+    meta: figure,
+    cell: ({ row: { original: run } }) => run.purge && <Count of={run.purge.deleted} />,
+  }),
+  column.accessor(failuresOf, {
+    id: 'failed',
     header: 'Failed',
     meta: figure,
     cell: ({ getValue }) => <Count of={getValue()} alarm="bad" />,
@@ -76,7 +88,12 @@ const columns = column.columns([
   }),
 ]);
 
-const withoutShare = columns.filter(({ header }) => header !== 'Share');
+function columnsFor(runs: Run[], ofOneShare: boolean) {
+  const purges = runs.some(({ purge }) => purge);
+  return columns.filter(
+    ({ header }) => (header !== 'Share' || !ofOneShare) && (header !== 'Purged' || purges),
+  );
+}
 
 /** Runs, newest first, kept up to date. */
 export function RunList({
@@ -101,14 +118,14 @@ export function RunList({
           {runs.length > 0 ? (
             <DataTable
               label="Runs"
-              columns={share ? withoutShare : columns}
+              columns={columnsFor(runs, Boolean(share))}
               rows={runs}
               rowId={({ id }) => id}
               sortable={false}
             />
           ) : (
             <EmptyState icon={Activity} title={status ? `No ${status} runs` : 'No runs yet'}>
-              {!status && 'Each time a share runs, its counts and log appear here.'}
+              {!status && 'The counts and the log of each run appear here.'}
             </EmptyState>
           )}
           <Pager paging={paging} next={next} />

@@ -2,6 +2,7 @@
 
 import { useState } from 'react';
 import { Card } from '@/components/ui/card';
+import { Figures } from '@/components/ui/figures';
 import { formatCount, formatDuration, plural } from '@/components/ui/format';
 import { Count } from './count';
 import { elapsed, paceOf, type Run, type Sample, settled, withSample } from './progress';
@@ -69,14 +70,7 @@ export function RunProgress({ run, at }: { run: Run; at: number }) {
         </div>
         <ProgressBar run={run} className="h-2" />
       </div>
-      <dl className="grid grid-cols-3 gap-px border-t bg-line md:grid-cols-6">
-        {counts.map(([name, count]) => (
-          <div key={name} className="bg-surface px-4 py-3">
-            <dt className="text-xs text-muted">{name}</dt>
-            <dd className="text-lg font-semibold">{count}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures figures={counts} className="grid-cols-3 border-t md:grid-cols-6" />
     </Card>
   );
 }

@@ -6,17 +6,20 @@ import { paths } from '@/components/shell/paths';
 import { useCan } from '@/components/shell/session';
 import { Badge } from '@/components/ui/badge';
 import { columnsOf, DataTable } from '@/components/ui/data-table';
-import { formatCount } from '@/components/ui/format';
+import { formatCount, plural } from '@/components/ui/format';
 import { Count } from './count';
 import type { Run } from './progress';
 
-type RunTable = Run['tables'][number] & { index: number; target: string };
+type RunTable = Run['tables'][number] & { index: number; target: string; kind: string };
 
-function Source({ table, related, skipReasons, hiddenFields }: RunTable) {
+function Source({ table, related, relatedRows, skipReasons, hiddenFields }: RunTable) {
   return (
     <div className="min-w-40">
       <span className="mr-2 font-medium">{table}</span>
       {related && <Badge>Related</Badge>}
+      {relatedRows > 0 && (
+        <p className="text-xs text-muted">With {plural(relatedRows, 'related row')}</p>
+      )}
       {skipReasons.map(({ reason, count }) => (
         <p key={reason} className="text-xs text-muted">
           {formatCount(count)} skipped: {reason}
@@ -29,8 +32,9 @@ function Source({ table, related, skipReasons, hiddenFields }: RunTable) {
   );
 }
 
-function Target({ target, targetTable }: RunTable) {
-  if (!useCan('operator')) return targetTable;
+function Target({ target, targetTable, kind }: RunTable) {
+  // An archive has a browser of its own.
+  if (!useCan('operator') || kind === 'archive') return targetTable;
   return (
     <Link
       href={paths.browse({ connection: target, table: targetTable })}
@@ -65,10 +69,10 @@ const columns = column.columns([
   count('hidden', 'Hidden', 'warn'),
 ]);
 
-export function RunTables({ run: { tables, target } }: { run: Run }) {
+export function RunTables({ run: { tables, target, kind } }: { run: Run }) {
   const rows = useMemo(
-    () => tables.map((table, index) => ({ ...table, index, target })),
-    [tables, target],
+    () => tables.map((table, index) => ({ ...table, index, target, kind })),
+    [tables, target, kind],
   );
   return <DataTable label="Tables" columns={columns} rows={rows} rowId={({ index }) => index} />;
 }

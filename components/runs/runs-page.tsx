@@ -1,7 +1,7 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { useApiQuery } from '@/components/api/hooks';
+import { useShareNames } from '@/components/shares/use-share-names';
 import { paths } from '@/components/shell/paths';
 import { Button } from '@/components/ui/button';
 import { Combobox } from '@/components/ui/combobox';
@@ -24,17 +24,23 @@ export function RunsPage() {
   const search = useSearchParams();
   const share = search.get('share') || undefined;
   const status = statusOptions.find(({ value }) => value === search.get('status'))?.value;
-  const shares = useApiQuery('GET /shares', {});
+  const shares = useShareNames();
   return (
     <>
-      <PageHeader title="Runs" description="Every time a share has run, newest first." />
+      <PageHeader title="Runs" description="Of every share, archive and restore, newest first." />
       <div className="mb-3 flex flex-wrap gap-2">
         <Combobox
           aria-label="Share"
           placeholder="Any share"
           className="w-48"
-          options={shares.data?.map(({ name }) => ({ value: name, label: name })) ?? []}
-          loading={shares.isLoading}
+          options={
+            shares?.map(({ name, kind }) => ({
+              value: name,
+              label: name,
+              hint: kind === 'share' ? undefined : kind,
+            })) ?? []
+          }
+          loading={!shares}
           value={share}
           onChange={(share) => show({ share, status })}
         />

@@ -3,7 +3,7 @@ import { paths } from '@/components/shell/paths';
 import { RunStatusBadge } from '@/components/ui/run-status-badge';
 import type { ShareView } from './share-values';
 
-export function LastRun({ share: { latestRun } }: { share: ShareView }) {
+export function LastRun({ share: { latestRun } }: { share: Pick<ShareView, 'latestRun'> }) {
   if (!latestRun) return <span className="whitespace-nowrap text-muted">Not run yet</span>;
   return (
     <Link

@@ -27,6 +27,10 @@ export const switches = {
     label: 'Allow merging',
     hint: 'May write to a table that another source already fills. Rows with the same key overwrite each other.',
   },
+  acceptLosses: {
+    label: 'Accept what the target cannot keep',
+    hint: 'Without the instance kit, a ServiceNow target sets system fields itself and runs its business rules.',
+  },
 } satisfies Partial<Record<keyof ShareConfig, { label: string; hint: string }>>;
 
 export type SwitchName = keyof typeof switches;

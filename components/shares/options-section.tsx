@@ -11,7 +11,7 @@ import { FormField, FormSection } from '@/components/ui/field';
 import { NumberInput, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
-import { Switch } from '@/components/ui/toggles';
+import { SwitchField } from '@/components/ui/switch-field';
 import { readIds, showIds } from './ids-text';
 import { type SwitchName, switches, volatileNote } from './option-words';
 import type { ShareValues } from './share-values';
@@ -48,14 +48,46 @@ function Group({
   );
 }
 
-/** An option that is on can always be turned off. */
-function Toggle({ name, unavailable }: { name: SwitchName; unavailable?: string | false }) {
+export function Toggle({ name, unavailable }: { name: SwitchName; unavailable?: string | false }) {
   const { control } = useShareForm();
-  const { label, hint } = switches[name];
   return (
-    <FormField control={control} name={name} inline label={label} hint={unavailable || hint}>
-      {(field) => <Switch {...field} disabled={Boolean(unavailable) && !field.value} />}
-    </FormField>
+    <SwitchField control={control} name={name} {...switches[name]} unavailable={unavailable} />
+  );
+}
+
+/** For a form of one table. */
+export function UpdatesFields({ table }: { table: string }) {
+  const { control, values, described, columns } = useShareForm();
+  const checked = useConditionWords({ connection: values.source, table }, values.condition ?? '');
+  const timestamps = columns.filter(({ type }) => type === 'instant' || type === 'datetime');
+  return (
+    <>
+      <Toggle
+        name="updatesSinceLastRun"
+        unavailable={
+          described.data &&
+          timestamps.length === 0 &&
+          'This table has no timestamp that could say when a row changed.'
+        }
+      />
+      {values.updatesSinceLastRun && (
+        <FormField
+          control={control}
+          name="updatedColumn"
+          label="Updated column"
+          hint="The timestamp that every change to a row sets."
+        >
+          {(field) => (
+            <Select
+              {...field}
+              options={columnOptions(timestamps)}
+              placeholder={described.data?.updatedColumn}
+            />
+          )}
+        </FormField>
+      )}
+      {values.updatesSinceLastRun && checked.data?.volatile && <Notice>{volatileNote}</Notice>}
+    </>
   );
 }
 
@@ -81,10 +113,8 @@ function IdsInput({
 
 export function OptionsSection({ several, table }: { several: boolean; table: string }) {
   const { control, values, isInstance, described, columns } = useShareForm();
-  const checked = useConditionWords({ connection: values.source, table }, values.condition ?? '');
   const needsInstance = !isInstance && 'Only a ServiceNow source has this.';
   const references = columns.filter(({ reference }) => reference);
-  const timestamps = columns.filter(({ type }) => type === 'instant' || type === 'datetime');
   const ownKey = described.data?.key ?? [];
   const hasIds = Boolean(values.ids?.length);
   const oneOrOther = 'A share takes listed ids or a row limit, not both.';
@@ -125,34 +155,17 @@ export function OptionsSection({ several, table }: { several: boolean; table: st
         </Group>
 
         <Group title="Later runs" names={['updatesSinceLastRun', 'updatedColumn', 'insertOnly']}>
-          <Toggle
-            name="updatesSinceLastRun"
-            unavailable={
-              several
-                ? !isInstance &&
-                  'Each table needs its timestamp named, so turn this on in each share afterwards.'
-                : described.data &&
-                  timestamps.length === 0 &&
-                  'This table has no timestamp that could say when a row changed.'
-            }
-          />
-          {values.updatesSinceLastRun && !several && (
-            <FormField
-              control={control}
-              name="updatedColumn"
-              label="Updated column"
-              hint="The timestamp that every change to a row sets."
-            >
-              {(field) => (
-                <Select
-                  {...field}
-                  options={columnOptions(timestamps)}
-                  placeholder={described.data?.updatedColumn}
-                />
-              )}
-            </FormField>
+          {several ? (
+            <Toggle
+              name="updatesSinceLastRun"
+              unavailable={
+                !isInstance &&
+                'Each table needs its timestamp named, so turn this on in each share afterwards.'
+              }
+            />
+          ) : (
+            <UpdatesFields table={table} />
           )}
-          {values.updatesSinceLastRun && checked.data?.volatile && <Notice>{volatileNote}</Notice>}
           <Toggle name="insertOnly" />
         </Group>
 

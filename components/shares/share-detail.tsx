@@ -1,65 +1,37 @@
 'use client';
 
-import { Pencil, Table2 } from 'lucide-react';
-import Link from 'next/link';
+import { GitCompareArrows, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { live, useApiQuery } from '@/components/api/hooks';
-import { explainFailure } from '@/components/conditions/explain-failure';
-import { useConditionWords, useTable } from '@/components/conditions/use-schema';
-import { RunList } from '@/components/runs/run-list';
-import { RunShareButton } from '@/components/runs/run-share-button';
+import { useTable } from '@/components/conditions/use-schema';
 import { paths } from '@/components/shell/paths';
 import { useCan } from '@/components/shell/session';
-import { DemoBadge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { Card, Facts, Section } from '@/components/ui/card';
+import { Section } from '@/components/ui/card';
 import { formatCount, plural } from '@/components/ui/format';
-import { Notice } from '@/components/ui/notice';
-import { PageHeader } from '@/components/ui/page-header';
-import { RelativeTime } from '@/components/ui/relative-time';
-import { Loaded } from '@/components/ui/states';
-import { LastRun } from './last-run';
-import { childSetUps, type SwitchName, switches, volatileNote } from './option-words';
-import { ShareActions } from './share-actions';
+import { DetailFrame } from './detail-frame';
+import { childSetUps, type SwitchName, switches } from './option-words';
+import { ConditionInWords, GivenFacts, Place, Scheduled } from './setting-words';
 import type { ShareView } from './share-values';
 
-const parent = { href: '/shares', label: 'Shares' };
-
-function ConditionInWords({
-  config: { source, table, condition, timeZone, updatesSinceLastRun },
-}: Pick<ShareView, 'config'>) {
-  const { data, error } = useConditionWords({ connection: source, table }, condition, timeZone);
-  return (
-    <>
-      {data?.words}
-      <code className="block text-xs text-muted">{condition}</code>
-      {updatesSinceLastRun && data?.volatile && (
-        <p className="text-xs text-muted">{volatileNote}</p>
-      )}
-      {error && <p className="text-xs text-bad">{explainFailure(error)}</p>}
-    </>
-  );
-}
-
-function Settings({ share: { config, target, sourceType } }: { share: ShareView }) {
+function Settings({ share }: { share: ShareView }) {
+  const { config, target, sourceType } = share;
   const described = useTable(config.source, config.table).data;
   const labelOf = (name: string) =>
     described?.columns.find((column) => column.name === name)?.label ?? name;
   const turnedOn = (...names: SwitchName[]) =>
     names.filter((name) => config[name]).map((name) => switches[name].label);
-  const place = (connection: string, table: string) => (
-    <>
-      {table} on{' '}
-      <Link href={paths.connection(connection)} className="link">
-        {connection}
-      </Link>
-    </>
-  );
   const facts: [string, ReactNode][] = [
-    ['From', place(config.source, config.table)],
-    ['To', place(target, config.targetTable ?? described?.bareName ?? config.table)],
+    ['From', <Place table={config.table} connection={config.source} />],
+    [
+      'To',
+      <Place
+        table={config.targetTable ?? described?.bareName ?? config.table}
+        connection={target}
+      />,
+    ],
     ['Queue', config.queue],
-    ['Condition', config.condition.trim() ? <ConditionInWords config={config} /> : 'None'],
+    ['Condition', <ConditionInWords of={config} />],
     ['Time zone', config.condition && config.timeZone],
     [
       'Only',
@@ -83,9 +55,10 @@ function Settings({ share: { config, target, sourceType } }: { share: ShareView 
         'Read every match, and insert or update it',
     ],
     ['Updated column', config.updatesSinceLastRun && config.updatedColumn],
-    ['Exceptions', turnedOn('acceptHiddenRows', 'allowMerge').join(' · ')],
+    ['Exceptions', turnedOn('acceptHiddenRows', 'allowMerge', 'acceptLosses').join(' · ')],
+    ['Schedules', <Scheduled {...share} />],
   ];
-  return <Facts facts={facts.filter(([, value]) => Boolean(value))} />;
+  return <GivenFacts facts={facts} />;
 }
 
 function BrowseLinks({
@@ -125,71 +98,21 @@ function BrowseLinks({
   );
 }
 
-function Status({ share }: { share: ShareView }) {
-  const currentAsOf = share.lastCompletedRun?.startedAt;
-  return (
-    <div className="flex flex-wrap items-center gap-x-3">
-      <LastRun share={share} />
-      {currentAsOf && (
-        <span>
-          Current as of <RelativeTime at={currentAsOf} />
-        </span>
-      )}
-    </div>
-  );
-}
-
 export function ShareDetail({ name }: { name: string }) {
   const query = useApiQuery('GET /shares/:name', { name }, live);
   const mayChange = useCan('operator');
-  const { data } = query;
+  const compare = (
+    <ButtonLink icon={GitCompareArrows} href={paths.compare(name)}>
+      Compare
+    </ButtonLink>
+  );
   return (
-    <>
-      <PageHeader
-        title={name}
-        parent={parent}
-        badges={<DemoBadge demo={data?.demo ?? false} />}
-        description={data && <Status share={data} />}
-        actions={
-          data &&
-          mayChange && (
-            <>
-              <ButtonLink icon={Pencil} href={paths.editShare(name)}>
-                Edit
-              </ButtonLink>
-              <RunShareButton share={name} variant="primary" />
-              <ShareActions name={name} afterDelete={parent.href} />
-            </>
-          )
-        }
-      />
-      <Loaded query={query}>
-        {(share) => (
-          <div className="grid grid-cols-1 gap-8">
-            {share.latestRun?.error && (
-              <Notice
-                tone={share.latestRun.status === 'failed' ? 'bad' : 'warn'}
-                title="The last run did not complete"
-                action={
-                  <ButtonLink size="sm" href={paths.run(share.latestRun.id)}>
-                    Open the run
-                  </ButtonLink>
-                }
-              >
-                {share.latestRun.error}
-              </Notice>
-            )}
-            <Section title="Settings" actions={mayChange && <BrowseLinks share={share} />}>
-              <Card className="p-4">
-                <Settings share={share} />
-              </Card>
-            </Section>
-            <Section title="Runs">
-              <RunList share={name} />
-            </Section>
-          </div>
-        )}
-      </Loaded>
-    </>
+    <DetailFrame kind="share" name={name} query={query} actions={mayChange && compare}>
+      {(share) => (
+        <Section title="Settings" actions={mayChange && <BrowseLinks share={share} />}>
+          <Settings share={share} />
+        </Section>
+      )}
+    </DetailFrame>
   );
 }

@@ -1,31 +1,29 @@
 'use client';
 
-import { Plug } from 'lucide-react';
 import { useState } from 'react';
 import { FormProvider, useWatch } from 'react-hook-form';
 import { useSchemaForm, useSubmit } from '@/components/api/form';
-import { useApiQuery, useApiSnapshot } from '@/components/api/hooks';
+import { useApiSnapshot } from '@/components/api/hooks';
 import { showWarnings } from '@/components/api/warnings';
 import { paths } from '@/components/shell/paths';
-import { useCan } from '@/components/shell/session';
-import { Button, ButtonLink } from '@/components/ui/button';
-import { FormActions } from '@/components/ui/field';
 import { plural } from '@/components/ui/format';
-import { ErrorNotice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
-import { EmptyState, Loaded } from '@/components/ui/states';
+import { SaveActions } from '@/components/ui/save-actions';
+import { Loaded } from '@/components/ui/states';
+import { LikelyEnds } from './likely-ends';
 import { OptionsSection } from './options-section';
 import { MatchCount, RowsPreview, TablesPreview } from './preview';
 import { RecordsSection } from './records-section';
 import { saveShares } from './save-shares';
 import {
   blankValues,
+  resets,
   sharesOf,
   type ShareValues,
   shareValuesSchema,
   valuesOf,
 } from './share-values';
-import { SourceSection } from './source-section';
+import { ChildTables, SourceSection } from './source-section';
 import { TargetSection } from './target-section';
 
 function ShareForm({ initial, currentName }: { initial: ShareValues; currentName?: string }) {
@@ -33,7 +31,7 @@ function ShareForm({ initial, currentName }: { initial: ShareValues; currentName
   const [several, setSeveral] = useState(false);
   const tables = useWatch({ control: form.control, name: 'tables' });
   const [table] = tables;
-  const { submit, busy, error } = useSubmit(
+  const submission = useSubmit(
     form,
     (values) => saveShares(sharesOf(values, several), several, currentName),
     {
@@ -46,8 +44,14 @@ function ShareForm({ initial, currentName }: { initial: ShareValues; currentName
 
   return (
     <FormProvider {...form}>
-      <form onSubmit={submit} noValidate>
-        <SourceSection several={several} onSeveralChange={currentName ? undefined : setSeveral} />
+      <form onSubmit={submission.submit} noValidate>
+        <SourceSection
+          several={several}
+          onSeveralChange={currentName ? undefined : setSeveral}
+          resets={resets}
+        >
+          <ChildTables several={several} />
+        </SourceSection>
         <TargetSection several={several} />
         {table && (
           <>
@@ -65,62 +69,33 @@ function ShareForm({ initial, currentName }: { initial: ShareValues; currentName
             <OptionsSection several={several} table={table} />
           </>
         )}
-        <FormActions>
-          {error && (
-            <div className="w-full">
-              <ErrorNotice error={error} />
-            </div>
-          )}
-          {table && !several && <MatchCount key={table} table={table} />}
-          <ButtonLink href={currentName ? paths.share(currentName) : '/shares'}>Cancel</ButtonLink>
-          <Button type="submit" variant="primary" busy={busy}>
-            {currentName
+        <SaveActions
+          submission={submission}
+          cancel={currentName ? paths.share(currentName) : '/shares'}
+          action={
+            currentName
               ? 'Save share'
               : several && tables.length > 1
                 ? `Create ${tables.length} shares`
-                : 'Create share'}
-          </Button>
-        </FormActions>
+                : 'Create share'
+          }
+        >
+          {table && !several && <MatchCount key={table} table={table} />}
+        </SaveActions>
       </form>
     </FormProvider>
   );
 }
 
 export function NewShare() {
-  const query = useApiQuery('GET /connections', {});
-  const isAdmin = useCan('admin');
   return (
     <>
       <PageHeader title="New share" parent={{ href: '/shares', label: 'Shares' }} />
-      <Loaded query={query}>
-        {(connections) => {
-          if (connections.length === 0) {
-            const add = (
-              <ButtonLink variant="primary" href={paths.newConnection}>
-                Add a connection
-              </ButtonLink>
-            );
-            return (
-              <EmptyState icon={Plug} title="Connect something first" action={isAdmin && add}>
-                A share reads from one connection and writes to another.{' '}
-                {!isAdmin && 'An admin can add them.'}
-              </EmptyState>
-            );
-          }
-          // Where there is only one to choose from, it is chosen already.
-          const [source, target] = [true, false].map((isInstance) => {
-            const candidates = connections.filter(
-              ({ type }) => (type === 'servicenow') === isInstance,
-            );
-            return candidates.length === 1 ? candidates[0] : undefined;
-          });
-          const initial = {
-            ...blankValues(source?.name, target?.name),
-            queue: target?.queues[0] ?? '',
-          };
-          return <ShareForm initial={initial} />;
-        }}
-      </Loaded>
+      <LikelyEnds>
+        {({ source, target, queue }) => (
+          <ShareForm initial={{ ...blankValues(source, target), queue }} />
+        )}
+      </LikelyEnds>
     </>
   );
 }

@@ -27,13 +27,18 @@ export const tableOptions = {
 } satisfies Partial<ShareValues>;
 
 /** The options that only an instance supports. */
-export const instanceOptions = {
+const instanceOptions = {
   displayValues: false,
   childTables: 'table-only',
   attachments: false,
   journals: false,
   audit: false,
 } satisfies Partial<ShareValues>;
+
+export const resets = {
+  table: { ...tableOptions, childTables: 'table-only' },
+  source: instanceOptions,
+} as const;
 
 export function blankValues(source = '', target = ''): ShareValues {
   return {
@@ -50,6 +55,7 @@ export function blankValues(source = '', target = ''): ShareValues {
     updatesSinceLastRun: false,
     acceptHiddenRows: false,
     allowMerge: false,
+    acceptLosses: false,
   };
 }
 

@@ -1,6 +1,6 @@
 'use client';
 
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { FieldPath } from 'react-hook-form';
 import { remote, useApiQuery } from '@/components/api/hooks';
 import { columnOptions, optionOf } from '@/components/conditions/use-schema';
@@ -12,8 +12,9 @@ import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/select';
 import { Checkbox, RadioCards } from '@/components/ui/toggles';
 import { childSetUps } from './option-words';
-import { instanceOptions, nameFrom, type ShareValues, tableOptions } from './share-values';
+import { nameFrom, type ShareValues, tableOptions } from './share-values';
 import { useShareForm } from './use-share-form';
+import { useShareNames } from './use-share-names';
 
 export function KeyField() {
   const { control, columns, described } = useShareForm();
@@ -37,8 +38,14 @@ export function KeyField() {
   );
 }
 
-function ChildTables({ several }: { several: boolean }) {
-  const { control, values, children } = useShareForm();
+export function ChildTables({ several }: { several: boolean }) {
+  const { control, values, children, isInstance } = useShareForm();
+  const hasChildOptions =
+    values.childTables !== 'table-only' || Boolean(values.excludeChildren?.length);
+  const applies = several
+    ? isInstance && values.tables.length > 0
+    : children.length > 0 || hasChildOptions;
+  if (!applies) return null;
   const examples = children
     .slice(0, 3)
     .map(({ name }) => name)
@@ -76,20 +83,28 @@ function ChildTables({ several }: { several: boolean }) {
 }
 
 export function SourceSection({
-  several,
+  several = false,
   onSeveralChange,
+  resets,
+  fixed,
+  children,
 }: {
-  several: boolean;
+  several?: boolean;
   /** Left out when editing, since a saved share has one table. */
   onSeveralChange?: (several: boolean) => void;
+  /** What the other options go back to when the table changes, and when the source does. */
+  resets: Record<'table' | 'source', Partial<ShareValues>>;
+  /** Why the table cannot be changed. */
+  fixed?: string | false;
+  children?: ReactNode;
 }) {
-  const { form, control, values, connections, isInstance, described, children } = useShareForm();
+  const { form, control, values, connections, described } = useShareForm();
   const tables = useApiQuery(
     'GET /connections/:name/tables',
     values.source ? { name: values.source } : null,
     remote,
   );
-  const taken = useApiQuery('GET /shares', {}).data?.map(({ name }) => name) ?? [];
+  const taken = useShareNames()?.map(({ name }) => name) ?? [];
 
   const [suggested, setSuggested] = useState('');
 
@@ -109,16 +124,13 @@ export function SourceSection({
   };
   const chooseSource = (source: string) => {
     if (source === values.source) return;
-    set({ ...tableOptions, ...instanceOptions, source, tables: [], condition: '' });
+    set(
+      fixed ? { source } : { ...resets.table, ...resets.source, source, tables: [], condition: '' },
+    );
   };
   const chooseTable = (table: string) => {
     if (table === values.tables[0]) return;
-    set({
-      ...tableOptions,
-
-      childTables: 'table-only',
-      tables: [table],
-    });
+    set({ ...resets.table, tables: [table] });
     suggestName(table, false);
   };
   const chooseTables = (chosen: string[]) => {
@@ -126,11 +138,7 @@ export function SourceSection({
     suggestName(undefined, true);
   };
   const chooseSeveral = (many: boolean) => {
-    set({
-      ...tableOptions,
-
-      tables: values.tables.slice(0, 1),
-    });
+    set({ ...tableOptions, tables: values.tables.slice(0, 1) });
     suggestName(values.tables[0], many);
     onSeveralChange?.(many);
   };
@@ -138,12 +146,10 @@ export function SourceSection({
   const picker = {
     options: tables.data?.map(optionOf) ?? [],
     loading: tables.isLoading,
-    disabled: !values.source,
+    disabled: !values.source || Boolean(fixed),
     placeholder: values.source ? 'Search tables' : 'Choose a source first',
   };
   const failed = [tables, described].find((query) => query.error);
-  const hasChildOptions =
-    values.childTables !== 'table-only' || Boolean(values.excludeChildren?.length);
   return (
     <FormSection title="Source" description="The table to read.">
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
@@ -156,7 +162,12 @@ export function SourceSection({
             />
           )}
         </FormField>
-        <FormField control={control} name="tables" label={several ? 'Tables' : 'Table'}>
+        <FormField
+          control={control}
+          name="tables"
+          label={several ? 'Tables' : 'Table'}
+          hint={fixed}
+        >
           {(field) =>
             several ? (
               <MultiCombobox {...field} {...picker} onChange={chooseTables} />
@@ -196,9 +207,7 @@ export function SourceSection({
           <KeyField />
         </>
       )}
-      {(several
-        ? isInstance && values.tables.length > 0
-        : children.length > 0 || hasChildOptions) && <ChildTables several={several} />}
+      {children}
     </FormSection>
   );
 }

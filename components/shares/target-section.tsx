@@ -4,24 +4,73 @@ import { useCan } from '@/components/shell/session';
 import { FormField, FormSection } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
+import { Toggle } from './options-section';
 import { nameFrom } from './share-values';
 import { useShareForm } from './use-share-form';
 
-export function TargetSection({ several }: { several: boolean }) {
-  const { form, control, values, connections, described } = useShareForm();
+/** The target and its queue. `fixed` says why the target cannot be changed. */
+export function TargetFields({
+  forArchive,
+  fixed,
+}: {
+  forArchive?: boolean;
+  fixed?: string | false;
+}) {
+  const { form, control, values, connections } = useShareForm();
   const mayMakeQueue = useCan('admin');
   const queuesTo = (target: string) =>
     connections.find(({ name }) => name === target)?.queues ?? [];
   const queues = queuesTo(values.target);
-  const targets = connections.map(({ name, queues }) => {
-    const disabled = queues.length === 0 && !mayMakeQueue;
-    return {
-      value: name,
-      label: name,
-      disabled,
-      hint: disabled ? 'An admin must give it a queue' : undefined,
-    };
-  });
+  const targets = connections
+    .filter(({ holdsArchives }) => holdsArchives || !forArchive)
+    .map(({ name, queues }) => {
+      const disabled = queues.length === 0 && !mayMakeQueue;
+      return {
+        value: name,
+        label: name,
+        disabled,
+        hint: disabled ? 'An admin must give it a queue' : undefined,
+      };
+    });
+  return (
+    <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+      <FormField
+        control={control}
+        name="target"
+        label="Target connection"
+        hint={
+          fixed ||
+          (targets.length === 0
+            ? 'Add a PostgreSQL connection to write to.'
+            : values.target && queues.length === 0 && 'Its queue is made when you save.')
+        }
+      >
+        {(field) => (
+          <Select
+            {...field}
+            options={targets}
+            disabled={Boolean(fixed)}
+            onChange={(target) => {
+              field.onChange(target);
+              form.setValue('queue', queuesTo(target)[0] ?? '');
+            }}
+          />
+        )}
+      </FormField>
+      {queues.length > 0 && (
+        <FormField control={control} name="queue" label="Queue">
+          {(field) => (
+            <Select {...field} options={queues.map((name) => ({ value: name, label: name }))} />
+          )}
+        </FormField>
+      )}
+    </div>
+  );
+}
+
+export function TargetSection({ several }: { several: boolean }) {
+  const { control, values, connections, described } = useShareForm();
+  const toInstance = connections.find(({ name }) => name === values.target)?.type === 'servicenow';
   const keepsNames = values.childTables !== 'table-only';
 
   return (
@@ -29,36 +78,7 @@ export function TargetSection({ several }: { several: boolean }) {
       title="Target"
       description="Tables there are created and widened as needed, and never dropped."
     >
-      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
-        <FormField
-          control={control}
-          name="target"
-          label="Target connection"
-          hint={
-            targets.length === 0
-              ? 'Add a PostgreSQL connection to write to.'
-              : values.target && queues.length === 0 && 'Its queue is made when you save.'
-          }
-        >
-          {(field) => (
-            <Select
-              {...field}
-              options={targets}
-              onChange={(target) => {
-                field.onChange(target);
-                form.setValue('queue', queuesTo(target)[0] ?? '');
-              }}
-            />
-          )}
-        </FormField>
-        {queues.length > 0 && (
-          <FormField control={control} name="queue" label="Queue">
-            {(field) => (
-              <Select {...field} options={queues.map((name) => ({ value: name, label: name }))} />
-            )}
-          </FormField>
-        )}
-      </div>
+      <TargetFields />
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <FormField
           control={control}
@@ -86,6 +106,7 @@ export function TargetSection({ several }: { several: boolean }) {
           </FormField>
         )}
       </div>
+      {toInstance && <Toggle name="acceptLosses" />}
     </FormSection>
   );
 }

@@ -3,12 +3,14 @@
 import { useFormContext, useWatch } from 'react-hook-form';
 import { remote, useApiQuery } from '@/components/api/hooks';
 import { useTable } from '@/components/conditions/use-schema';
-import type { ParsedShareValues, ShareValues } from './share-values';
+import type { ShareValues } from './share-values';
 
-/** The form, its present values, and what its source says about the first table chosen. */
-export function useShareForm() {
-  const form = useFormContext<ShareValues, unknown, ParsedShareValues>();
-  const values = useWatch({ control: form.control }) as ShareValues;
+/** A share's or an archive's form, its values, and what its source says about the first table. */
+export function useShareForm<
+  Values extends Pick<ShareValues, 'source' | 'tables'> = ShareValues,
+>() {
+  const form = useFormContext<Values>();
+  const values = useWatch({ control: form.control }) as Values;
   const { source, tables } = values;
   const connections = useApiQuery('GET /connections', {}).data ?? [];
   const isInstance = connections.find(({ name }) => name === source)?.type === 'servicenow';

@@ -2,6 +2,11 @@
 
 import {
   Activity,
+  Archive,
+  ArchiveRestore,
+  ChartColumn,
+  CalendarClock,
+  Inbox,
   Layers,
   LayoutDashboard,
   type LucideIcon,
@@ -28,9 +33,14 @@ interface Destination {
 const destinations: Destination[] = [
   { href: '/', label: 'Overview', icon: LayoutDashboard },
   { href: '/shares', label: 'Shares', icon: Share2, form: paths.newShare },
+  { href: '/archives', label: 'Archives', icon: Archive, form: paths.newArchive },
+  { href: '/restores', label: 'Restores', icon: ArchiveRestore, form: paths.newRestore() },
+  { href: '/dashboard', label: 'Dashboard', icon: ChartColumn },
+  { href: '/schedules', label: 'Schedules', icon: CalendarClock, form: paths.newSchedule },
   { href: '/runs', label: 'Runs', icon: Activity },
   { href: '/connections', label: 'Connections', icon: Plug, form: paths.newConnection },
   { href: '/queues', label: 'Queues', icon: Layers },
+  { href: '/subscribes', label: 'Subscribes', icon: Inbox },
   { href: '/browse', label: 'Browse', icon: Table2, role: 'operator' },
   { href: '/settings', label: 'Settings', icon: Settings, role: 'operator' },
 ];

@@ -95,12 +95,16 @@ export function DialogActions({
 export function Confirm({
   action,
   dismiss,
+  disabledReason,
   onConfirm,
+  children,
   ...dialog
 }: Omit<DialogProps, 'children' | 'placement'> & {
   action: string;
   dismiss?: string;
+  disabledReason?: string;
   onConfirm: () => Promise<unknown>;
+  children?: ReactNode;
 }) {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<unknown>();
@@ -112,10 +116,11 @@ export function Confirm({
   };
   return (
     <Dialog {...dialog}>
-      <div className="grid gap-4">
+      <div className="grid grid-cols-1 gap-4">
+        {children}
         <ErrorNotice error={error} />
         <DialogActions dismiss={dismiss}>
-          <Button variant="danger" busy={busy} onClick={confirm}>
+          <Button variant="danger" busy={busy} disabledReason={disabledReason} onClick={confirm}>
             {action}
           </Button>
         </DialogActions>

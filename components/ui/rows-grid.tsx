@@ -16,7 +16,7 @@ type GridRow = Record<string, Cell>;
 
 const numericTypes: Column['type'][] = ['integer', 'decimal', 'float', 'duration'];
 
-function CellValue({ row, name }: { row: GridRow; name: string }) {
+export function CellValue({ row, name }: { row: GridRow; name: string }) {
   const value = Object.hasOwn(row, name) ? row[name] : undefined;
   if (value) return value;
   const [word, meaning] =
@@ -32,7 +32,7 @@ function CellValue({ row, name }: { row: GridRow; name: string }) {
   );
 }
 
-function RecordFields({ columns, row }: { columns: GridColumn[]; row: GridRow }) {
+export function RecordFields({ columns, row }: { columns: GridColumn[]; row: GridRow }) {
   const [search, setSearch] = useState('');
   const shown = columns.filter(({ name, label }) =>
     `${name} ${label}`.toLowerCase().includes(search.trim().toLowerCase()),
@@ -70,11 +70,14 @@ export function RowsGrid({
   columns,
   rows,
   className,
+  onOpen,
 }: {
   label: string;
   columns: GridColumn[];
   rows: GridRow[];
   className?: string;
+  /** In place of the drawer. */
+  onOpen?: (row: GridRow) => void;
 }) {
   const [opened, setOpened] = useState<GridRow>();
   const align = (column: GridColumn) => numericTypes.includes(column.type) && 'text-right';
@@ -110,7 +113,7 @@ export function RowsGrid({
                   type="button"
                   data-row-link
                   aria-label={`Open record ${index + 1}`}
-                  onClick={() => setOpened(row)}
+                  onClick={() => (onOpen ?? setOpened)(row)}
                   className="grid size-6 place-items-center rounded-sm text-muted hover:text-ink"
                 >
                   <Maximize2 className="size-3" />

@@ -1,0 +1,3 @@
+export { Dashboard as default } from '@/components/dashboard/dashboard';
+
+export const metadata = { title: 'Dashboard' };

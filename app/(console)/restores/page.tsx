@@ -1,0 +1,3 @@
+export { RestoreList as default } from '@/components/restores/restore-list';
+
+export const metadata = { title: 'Restores' };

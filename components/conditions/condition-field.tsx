@@ -1,0 +1,44 @@
+'use client';
+
+import { useController, useFormContext, useWatch } from 'react-hook-form';
+import { FormField } from '@/components/ui/field';
+import { TimeZonePicker } from '@/components/ui/time-zone';
+import { ConditionEditor } from './condition-editor';
+import type { Subject } from './use-schema';
+
+/** Date helpers, and the operators that take a day or a distance. */
+const usesTimeZone = /javascript(:|%3A)|ON\d|RELATIVE/;
+
+/** The `condition` of the form around it and, where that needs one, its `timeZone`. */
+export function ConditionField(subject: Subject) {
+  const { control } = useFormContext<{ condition?: string; timeZone?: string }>();
+  const timeZone = useWatch({ control, name: 'timeZone' });
+  const {
+    field: { ref, value: condition = '', onChange },
+    fieldState,
+  } = useController({ control, name: 'condition' });
+  return (
+    <>
+      <fieldset ref={ref} tabIndex={-1} className="min-w-0 scroll-my-24 outline-none">
+        <legend className="mb-1.5 font-medium">Condition</legend>
+        <ConditionEditor
+          {...subject}
+          timeZone={timeZone}
+          value={condition}
+          onChange={onChange}
+          error={fieldState.error?.message}
+        />
+      </fieldset>
+      {usesTimeZone.test(condition) && (
+        <FormField
+          control={control}
+          name="timeZone"
+          label="Time zone"
+          hint="Where the condition's days, weeks and local times begin."
+        >
+          {(field) => <TimeZonePicker {...field} />}
+        </FormField>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import { Archive, ArchiveRestore, Share2 } from 'lucide-react';
+
+/** What the console calls shares, archives and restores, and says of each. */
+export const kindWords = {
+  share: {
+    title: 'Share',
+    icon: Share2,
+    lastCompleted: 'Current as of',
+    outlasts: 'The rows that it wrote stay in the target.',
+    shortfall: 'The copy is not whole',
+  },
+  archive: {
+    title: 'Archive',
+    icon: Archive,
+    lastCompleted: 'Current as of',
+    outlasts: 'The archived records stay in the database, and can still be browsed and restored.',
+    shortfall: 'The run is not complete',
+  },
+  restore: {
+    title: 'Restore',
+    icon: ArchiveRestore,
+    lastCompleted: 'Last completed',
+    outlasts: 'The records that it wrote stay in the destination.',
+    shortfall: 'The restore is not complete',
+  },
+};

@@ -1,0 +1,14 @@
+import { useApiQuery } from '@/components/api/hooks';
+
+/** Every share, archive and restore, once all are known. They have one set of names. */
+export function useShareNames() {
+  const lists = {
+    share: useApiQuery('GET /shares', {}),
+    archive: useApiQuery('GET /archives', {}),
+    restore: useApiQuery('GET /restores', {}),
+  };
+  if (Object.values(lists).some(({ isPending }) => isPending)) return undefined;
+  return (['share', 'archive', 'restore'] as const).flatMap(
+    (kind) => lists[kind].data?.map(({ name }) => ({ name, kind })) ?? [],
+  );
+}
