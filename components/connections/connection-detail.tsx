@@ -4,6 +4,7 @@ import { useIsMutating } from '@tanstack/react-query';
 import { Pencil, PlugZap, Table2, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { KitCard } from '@/components/kit/kit-card';
 import { paths } from '@/components/shell/paths';
 import { useCan } from '@/components/shell/session';
 import { DemoBadge } from '@/components/ui/badge';
@@ -109,6 +110,9 @@ export function ConnectionDetail({ name }: { name: string }) {
         {(connection) => (
           <div className="grid grid-cols-1 gap-6">
             <LastTest {...connection} />
+            {canEdit && connection.type === 'servicenow' && (
+              <KitCard name={name} address={connection.address} />
+            )}
             <Section title="Settings">
               <ConnectionSettings {...connection} />
             </Section>

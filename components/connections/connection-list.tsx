@@ -82,7 +82,7 @@ export function ConnectionList() {
           ) : (
             <EmptyState icon={Plug} title="No connections yet">
               {canEdit ? 'Add' : 'Ask an admin to add'} a ServiceNow instance or PostgreSQL database
-              to read from, and a PostgreSQL database to write to.
+              to read from, and one to write to.
             </EmptyState>
           )
         }

@@ -23,7 +23,8 @@ function instanceFacts(config: ServiceNowConnection, secretsSet: string[]): Fact
   ];
 }
 
-export function ConnectionSettings({ config, secretsSet, writable, shares, queues }: Connection) {
+export function ConnectionSettings(connection: Connection) {
+  const { config, secretsSet, shares, archives, restores, queues } = connection;
   const own: Fact[] =
     config.type === 'servicenow'
       ? instanceFacts(config, secretsSet)
@@ -35,8 +36,10 @@ export function ConnectionSettings({ config, secretsSet, writable, shares, queue
     ...own,
     ['CA certificate', config.caCertificate ? 'Your own' : 'The standard ones'],
     ['Read by shares', <NameLinks names={shares} href={paths.share} />],
+    ['Read by archives', <NameLinks names={archives} href={paths.archive} />],
+    ['Read by restores', <NameLinks names={restores} href={paths.restore} />],
+    ['Fed by queues', <NameLinks names={queues} href={() => '/queues'} />],
   ];
-  if (writable) facts.push(['Fed by queues', <NameLinks names={queues} href={() => '/queues'} />]);
   return (
     <Card className="p-4">
       <Facts facts={facts} />

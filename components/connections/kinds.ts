@@ -9,7 +9,7 @@ export type ConnectionValues = z.input<typeof connectionSchema>;
 export type ConnectionControl = Control<ConnectionValues, unknown, ConnectionConfig>;
 
 export const connectionTypes = {
-  servicenow: { label: 'ServiceNow', icon: Cloud, hint: 'An instance to read from.' },
+  servicenow: { label: 'ServiceNow', icon: Cloud, hint: 'An instance to read from or write to.' },
   postgres: { label: 'PostgreSQL', icon: Database, hint: 'A database to read from or write to.' },
 };
 

@@ -6,14 +6,13 @@ import { useApiMutation, useApiSnapshot, useChange } from '@/components/api/hook
 import { Button } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
 import { CodeEditor } from '@/components/ui/code-editor';
+import { saveFile } from '@/components/ui/save-file';
 import { Loaded } from '@/components/ui/states';
 import { ApplyFailure, ApplyOutcome } from './apply-outcome';
 import { applyYaml } from './apply-yaml';
 
 function download({ yaml }: { yaml: string }) {
-  const href = URL.createObjectURL(new Blob([yaml], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: 'shareline.yaml' }).click();
-  URL.revokeObjectURL(href);
+  saveFile('shareline.yaml', 'application/yaml', yaml);
 }
 
 function Editor({ exported }: { exported: string }) {

@@ -56,13 +56,16 @@ export class StockRows {
     const inserted = new Set(idsOf(open.filter(({ stored }) => !stored)));
     await unverified.add([...inserted]);
 
+    const untouched: string[] = [];
     for (const [attempt, size] of BATCH_SIZES.entries()) {
       const writes = open.map((change) => toWrite(table, change));
       const replies = await this.#sender.send(writes, table.name, size);
       await this.#readStored(table, columns, open);
       open.forEach((change, index) => {
         const isLast = attempt === BATCH_SIZES.length - 1;
-        const outcome = outcomeSent(change, replies[index] as Reply, isLast);
+        const reply = replies[index] as Reply;
+        if (attempt === 0 && isRefusal(reply) && !doubted.has(change.id)) untouched.push(change.id);
+        const outcome = outcomeSent(change, reply, isLast);
         if (outcome) outcomes.set(change.id, outcome);
       });
       open = open.filter(isOpen);
@@ -74,7 +77,7 @@ export class StockRows {
       else result.failed.push({ key: [id], ...outcome });
     }
     const whole = [...doubted, ...inserted].filter((id) => typeof outcomes.get(id) === 'string');
-    await unverified.remove(whole);
+    await unverified.remove([...whole, ...untouched]);
     return result;
   }
 
@@ -94,6 +97,7 @@ export class StockRows {
   }
 }
 
+const isRefusal = (reply: Reply) => typeof reply === 'object' && 'refused' in reply;
 const idsOf = (changes: Change[]) => changes.map(({ id }) => id);
 
 function toWrite(table: TableShape, { id, fields, stored }: Change): Write {

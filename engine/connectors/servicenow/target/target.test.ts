@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
+import { request as send } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Batch } from '@/engine/data/batch';
@@ -146,6 +147,16 @@ describe('records', () => {
     ]);
   });
 
+  test('that were only hidden are not taken for ones that we left incomplete', async () => {
+    const { write, data } = await openTarget();
+    data.insert('incident', { sys_id: id(0) });
+    const lift = data.hideRows('incident', [id(0)]);
+    const insert = () => write('incident', incidents(1), { insertOnly: true });
+    expect((await insert()).failed).toHaveLength(1);
+    lift();
+    expect(await insert()).toEqual(outcome({ existing: 1 }));
+  });
+
   test('with an id that is no sys_id reach no request', async () => {
     const { write, writes } = await openTarget();
     const ids = ['a^ORsys_idISNOTEMPTY', '../sys_user', 'a'.repeat(33), ''];
@@ -191,19 +202,11 @@ describe('under trouble', () => {
 
   test('an account that is barred from the Batch API writes singly', async () => {
     const { sandbox, data } = await openInstance({ incidents: 0 });
-    const url = await listen(async (request, response) => {
-      if (request.url.includes('/batch'))
-        return response.writeHead(401).end('{"error":{"message":"No"}}');
-      const { method } = request;
-      const headers = {
-        authorization: request.headers.authorization,
-        'content-type': 'application/json',
-      };
-      const body = method === 'GET' ? undefined : Buffer.concat(await request.toArray());
-      const answer = await fetch(sandbox.url + request.url, { method, headers, body });
-      response
-        .writeHead(answer.status, Object.fromEntries(answer.headers))
-        .end(await answer.text());
+    const url = await listen((request, response) => {
+      const { url: path, method, headers } = request;
+      if (path.includes('/batch')) return response.writeHead(401).end('{"error":{"message":"No"}}');
+      const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+      request.pipe(send(sandbox.url + path, { method, headers }, relay));
     });
     const { write } = await openTarget({}, { url, ...sandbox.credentials.sync });
     expect(await write('incident', incidents(4))).toEqual(outcome({ written: 4 }));

@@ -70,6 +70,7 @@ export class ServiceNowTarget implements Target {
         },
       );
     }
+    if (shape.name === AUDIT_TABLE && !(await this.parts.kit.serves([]))) throw auditNeedsKit();
     matchColumns(shape, await this.#tables.get(shape.name, 0));
     return [];
   }
@@ -144,7 +145,7 @@ export class ServiceNowTarget implements Target {
   /** A record that is posted to a parent table becomes one of that table, whatever its class. */
   async #writeByClass(shape: TableShape, batch: Batch, options: WriteOptions) {
     if (shape.name === AUDIT_TABLE) {
-      return failAll(batch, 'Only the instance kit can write audit rows.');
+      return failAll(batch, explain(auditNeedsKit()));
     }
     const parent = await this.#tables.get(shape.name);
     const at = batch.columns.findIndex(({ name }) => name === 'sys_class_name');
@@ -172,6 +173,12 @@ function ownersOf({ name }: TableShape, batch: Batch): string[] {
   if (!column) return [name];
   // The picture in an image field is an attachment under this prefix.
   return [...new Set(batch.cells(column).map((owner) => owner?.replace(/^ZZ_YY/, '') ?? ''))];
+}
+
+function auditNeedsKit(): SharelineError {
+  return new SharelineError('incompatible_target', 'Only the instance kit can write audit rows.', {
+    remedy: 'Turn audit rows off, or install the kit for their records’ table.',
+  });
 }
 
 function failAll(batch: Batch, cause: string): WriteResult {
