@@ -75,7 +75,7 @@ function DifferenceList({ comparison, kind }: { comparison: Comparison; kind: Ki
             <thead className="bg-canvas text-xs text-muted">
               <tr>
                 {headings.map((heading) => (
-                  <th key={heading} scope="col" className="h-9 min-w-32 px-3 font-medium">
+                  <th key={heading} scope="col" className="h-9 px-3 font-medium md:min-w-32">
                     {heading}
                   </th>
                 ))}

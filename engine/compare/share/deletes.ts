@@ -37,8 +37,8 @@ export async function judgeDeletes(
     const all = extra + Number(forward ? forward.identical + forward.different : 0);
     const isMass =
       extra > mass.most || extra === all || (extra > mass.few && extra > mass.share * all);
-    const size = `Of the share’s ${countOf(all, 'row')} in ${records.target.name}, the source lacks ${extra.toLocaleString('en')}.`;
-    if (caution ?? isMass) reasons.push(caution ?? size);
+    const size = `The share no longer selects ${extra.toLocaleString('en')} of its ${countOf(all, 'row')} in ${records.target.name}.`;
+    if (caution || isMass || approvedDeletes > 0) reasons.push(caution ?? size);
   }
   const waits = reasons.length > 0 && rows > approvedDeletes;
   return { awaitingApproval: waits ? { rows, reason: reasons.join(' ') } : null, doubts };
