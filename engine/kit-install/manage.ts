@@ -47,7 +47,11 @@ async function asAdmin<Result>(
   } catch (error) {
     const code = error instanceof SharelineError ? error.code : 'internal';
     await recordAudit(engine.db, actor, 'kit.failed', input.name, `${attempt}: ${code}`);
-    throw error;
+    if (code !== 'sign_in_refused') throw error;
+    throw new SharelineError(code, (error as Error).message, {
+      remedy:
+        'Check the user name and password. If the instance restricts basic authentication, give the administrator the snc_basic_auth_api_access role, or import the update set instead.',
+    });
   } finally {
     await session.close();
   }
