@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { button } from './actions';
 import { expect, test } from './fixtures';
+import { createShop } from './shop';
 import { createOrdersShare, runToEnd } from './warehouse';
 
 async function visit(page, path) {
@@ -23,12 +24,29 @@ test.beforeAll(async ({ server }) => {
   await share.refuseSome();
   await server.api('POST /connections/:name/test', { name: share.target });
   const { id } = await runToEnd(server, share.name);
+  const shop = await createShop(server, 'Audited');
+  await shop.saveArchive({ confirm: true, purge: true });
+  const archiveRun = await runToEnd(server, 'Audited');
+  await shop.apply({ restores: [{ name: 'Audited back', archive: 'Audited', condition: 'id<9' }] });
+  const archived = `/browse/archives?connection=${shop.vault}&archive=Audited`;
   pages = [
     '/',
     '/shares',
     '/new/share',
     `/shares/${share.name}`,
     `/shares/${share.name}/edit`,
+    '/archives',
+    '/new/archive',
+    '/archives/Audited',
+    '/archives/Audited/edit',
+    `/runs/${archiveRun.id}`,
+    `${archived}&condition=id<9`,
+    `${archived}&record=["3"]`,
+    '/restores',
+    '/new/restore',
+    '/restores/Audited back',
+    '/restores/Audited back/edit',
+    '/dashboard',
     '/runs',
     `/runs/${id}`,
     '/connections',

@@ -4,7 +4,7 @@
  */
 export function conditionOnKey(columns: string[], key: string[]): string | undefined {
   const isPlain = (value: string) =>
-    value === value.trim() && !/^$|^NULL$|^javascript:|[\^\r\n]|%5E/i.test(value);
+    value === value.trim() && !/^$|^NULL$|^[=<>!]|^javascript:|[\^\r\n]|%5E/i.test(value);
   return key.every(isPlain)
     ? columns.map((column, index) => `${column}=${key[index]}`).join('^')
     : undefined;

@@ -49,12 +49,12 @@ export function ArchiveSection() {
       acceptLosses: false,
     });
 
-  const archiveOptions = archives.map(({ name, config, lastCompletedRun }) => ({
-    value: name,
-    label: name,
-    hint: lastCompletedRun ? config.table : 'Not completed yet',
-    disabled: !lastCompletedRun,
-  }));
+  const archiveOptions = archives.map(({ name, config, lastCompletedRun, latestRun }) => {
+    // A purge begins only once its run is restorable, even if it then falls short.
+    const restorable = Boolean(lastCompletedRun ?? latestRun?.purge?.deleted);
+    const hint = restorable ? config.table : 'Not completed yet';
+    return { value: name, label: name, hint, disabled: !restorable };
+  });
   const queueOptions = connections
     .filter(({ holdsArchives }) => holdsArchives)
     .flatMap(({ name, queues }) =>

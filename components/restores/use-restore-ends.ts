@@ -18,7 +18,8 @@ export function useRestoreEnds(config: Partial<RestoreConfig> = {}, mayAskLosses
     name ? one.name === name : one.table.name === config.table,
   );
   const origin = (
-    archive ?? archives.find(({ name, target }) => name === stored?.name && target === holder)
+    archive ??
+    archives.find((one) => one.name === stored?.name && one.config.queue === config.queue)
   )?.config.source;
   const destination = config.destination || origin;
   const { journals, audit, attachments } = config;
