@@ -9,6 +9,7 @@ import { revealConnection } from '@/engine/config/stored';
 import { readDemoStatus, removeDemo } from '@/engine/demo/remove';
 import { requestRun } from '@/engine/runs/control';
 import { waitForRun } from '@/engine/runs/history';
+import { nextArchiveRun } from '@/engine/schedules/next-run';
 import { createFolder } from '@/testing/command';
 import { sql } from '@/testing/databases';
 import { createTestEngine } from '@/testing/engine';
@@ -35,7 +36,9 @@ async function run(share) {
   await waitForRun(engine.db, id, 50_000);
   const found = await engine.db.run.findUnique({ where: { id }, include: { tallies: true } });
   expect(found, share).toMatchObject({ status: 'completed', error: null });
-  return Number(found.tallies.reduce((sum, tally) => sum + (tally.role === 'related' ? 0n : tally.read), 0n));
+  return Number(
+    found.tallies.reduce((sum, tally) => sum + (tally.role === 'related' ? 0n : tally.read), 0n),
+  );
 }
 
 async function callInstance(path, init = {}) {
@@ -45,7 +48,8 @@ async function callInstance(path, init = {}) {
   return (await (await fetch(`${url}/api/now/${path}`, { headers, ...init })).json()).result;
 }
 
-const shareNames = async () => (await engine.db.share.findMany()).map(({ name }) => name).sort();
+const shareNames = async () =>
+  (await engine.db.share.findMany({ where: { kind: 'bulk' } })).map(({ name }) => name).sort();
 
 beforeAll(async () => {
   ({ engine, environment } = await createTestEngine());
@@ -62,9 +66,16 @@ afterAll(async () => {
 });
 
 test('every ready-made share is labelled, and completes with rows', async () => {
-  const shares = await engine.db.share.findMany();
+  const shares = await engine.db.share.findMany({ where: { kind: 'bulk' } });
   expect(shares.map(({ demo }) => demo)).toEqual([true, true, true, true]);
   for (const { name } of shares) expect(await run(name), name).toBeGreaterThan(10);
+});
+
+test('the archive of closed incidents is scheduled, and it and its restore complete', async () => {
+  expect(await nextArchiveRun(engine.db)).toMatchObject({ archives: ['demo-closed-incidents'] });
+  const archived = await run('demo-closed-incidents');
+  expect(archived).toBeGreaterThan(10);
+  expect(await run('demo-bring-back')).toBe(archived);
 });
 
 test("the warehouse's role cannot read Shareline's own tables", async () => {
@@ -107,7 +118,7 @@ test("removal refuses to take a user's own share unasked", async () => {
   await expect(removeDemo(engine.db, admin, false)).rejects.toThrow('used by the share "mine"');
   expect(await readDemoStatus(engine.db)).toEqual({
     present: true,
-    dependants: { shares: ['mine'], queues: [] },
+    dependants: [{ kind: 'share', name: 'mine' }],
   });
 });
 
@@ -131,7 +142,7 @@ test('removal takes everything, even in the middle of a run, and lasts', async (
 
   await restart();
   expect((await readDemoStatus(engine.db)).present).toBe(false);
-  for (const model of ['connection', 'queue', 'share', 'run']) {
+  for (const model of ['connection', 'queue', 'share', 'schedule', 'run']) {
     expect(await engine.db[model].count(), model).toBe(0);
   }
 });

@@ -40,7 +40,7 @@ export async function startDemo({ engine, environment, dataDir }: DemoOptions) {
     }
     mkdirSync(folder, { recursive: true });
     await installDemo(engine, demo, {
-      sandbox: await runSandbox(stack, folder, lockFile(dataDir, 'sandbox')),
+      ...(await runSandbox(stack, folder, lockFile(dataDir, 'sandbox'))),
       databaseUrl: environment.DATABASE_URL,
       warehousePassword: keptSecret(path.join(folder, 'warehouse-password')),
     });
@@ -51,7 +51,9 @@ export async function startDemo({ engine, environment, dataDir }: DemoOptions) {
   }
 
   const stopping = new AbortController();
-  const watching = removal(engine, stopping.signal).then((removed) => removed && erase());
+  const watching = removal(engine, stopping.signal).then(async (removed) => {
+    if (removed) await erase();
+  });
   return {
     async stop() {
       stopping.abort();
@@ -77,7 +79,8 @@ async function runSandbox(stack: Stack, folder: string, lock: string) {
     program: nodeProgram('sandbox/main', { args, env: { SANDBOX_SECRET: secret } }),
     probe: () => connectTo(loopback, port),
   });
-  return { url: `http://${loopback}:${port}`, ...deriveCredentials(secret).sync };
+  const { sync, admin } = deriveCredentials(secret);
+  return { sandbox: { url: `http://${loopback}:${port}`, ...sync }, sandboxAdmin: admin };
 }
 
 /** True once the console has removed the demo; false if the signal comes first. */

@@ -13,7 +13,7 @@ export function DemoNotice() {
   const [removing, setRemoving] = useState(false);
   const remove = useApiMutation('DELETE /demo', { done: 'Demo removed', inlineError: true });
   if (!demo?.present) return null;
-  const dependants = [...demo.dependants.shares, ...demo.dependants.queues];
+  const dependants = demo.dependants.map(({ name }) => name);
   const withDependants = dependants.length > 0;
   return (
     <>
@@ -31,7 +31,7 @@ export function DemoNotice() {
       {removing && (
         <Confirm
           title="Remove the demo?"
-          description={`Its connections, queues, shares, runs and copied rows are deleted. ${
+          description={`Its settings, runs, copied rows and archived records are deleted. ${
             withDependants
               ? `So are these of yours, which use them: ${dependants.join(', ')}.`
               : 'Nothing of yours is touched.'

@@ -3,12 +3,15 @@ import type { Actor } from '@/engine/access/actor';
 import { applyConfig } from '@/engine/config/apply';
 import { revealConnection } from '@/engine/config/stored';
 import type { Engine } from '@/engine/engine';
+import { installKit } from '@/engine/kit-install/manage';
+import type { Admin } from '@/engine/kit-install/schemas';
 import type { Database } from '@/engine/store/database';
 import type { Demo } from '@/engine/store/generated/client';
 import { prepareWarehouse, warehouseUrl } from './warehouse';
 
 export interface DemoServers {
   sandbox: { url: string; username: string; password: string };
+  sandboxAdmin: Admin;
   /** Shareline's own, whose server gets the warehouse. */
   databaseUrl: string;
   warehousePassword: string;
@@ -39,6 +42,8 @@ const shares = [
   { name: 'demo-cmdb', table: 'cmdb_ci', childTables: 'last-descendant' },
 ];
 
+const archive = { name: 'demo-closed-incidents', table: 'incident', condition: 'state=7' };
+
 /** The demo's record, made on first use. Several installations may share one PostgreSQL. */
 export function openDemo(db: Database): Promise<Demo> {
   const warehouse = `shareline_demo_${randomBytes(4).toString('hex')}`;
@@ -47,7 +52,7 @@ export function openDemo(db: Database): Promise<Demo> {
 
 /** Saves the demo's configuration the first time, and after that only follows its servers. */
 export async function installDemo(engine: Engine, demo: Demo, servers: DemoServers): Promise<void> {
-  const { sandbox, databaseUrl, warehousePassword } = servers;
+  const { sandbox, sandboxAdmin, databaseUrl, warehousePassword } = servers;
   await prepareWarehouse(engine.db, demo.warehouse, warehousePassword);
   const warehouse = warehouseUrl(databaseUrl, demo.warehouse, warehousePassword);
 
@@ -58,10 +63,30 @@ export async function installDemo(engine: Engine, demo: Demo, servers: DemoServe
           { name: ends.source, type: 'servicenow', ...sandbox },
           { name: 'demo-warehouse', type: 'postgres', url: warehouse },
         ],
-        queues: [{ name: ends.queue, target: 'demo-warehouse' }],
+        queues: [
+          { name: ends.queue, target: 'demo-warehouse' },
+          { name: 'demo-to-instance', target: ends.source },
+        ],
         shares: shares.map((share) => ({ ...share, ...ends })),
+        archives: [{ ...archive, ...ends }],
+        restores: [{ name: 'demo-bring-back', archive: archive.name }],
+        schedules: [
+          {
+            name: 'demo-nightly',
+            archives: [archive.name],
+            when: { repeat: 'daily', at: '02:00' },
+          },
+        ],
       };
   if (config.connections.length > 0) await applyConfig(engine, actor, config, { demo: true });
+  if (!demo.sandboxUrl) {
+    // Without the kit, the restore could not put records back as they were.
+    await installKit(engine, actor, {
+      name: ends.source,
+      tables: [archive.table],
+      ...sandboxAdmin,
+    });
+  }
   await engine.db.demo.update({ where: { id: demo.id }, data: { sandboxUrl: sandbox.url } });
 }
 

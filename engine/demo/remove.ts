@@ -1,5 +1,6 @@
 import type { Actor } from '@/engine/access/actor';
 import { recordAudit } from '@/engine/access/audit';
+import { type Kind, kindOf } from '@/engine/config/kinds';
 import { lockConfiguration } from '@/engine/config/snapshot';
 import { SharelineError } from '@/engine/errors';
 import type { Database, Transaction } from '@/engine/store/database';
@@ -9,25 +10,30 @@ const isDemo = { demo: true };
 
 // What goes with the demo: its own items, and those that cannot exist without them.
 const queues = { OR: [isDemo, { target: isDemo }] };
-const shares = { OR: [isDemo, { source: isDemo }, { queue: queues }] };
+const withDemoEnds = { OR: [isDemo, { source: isDemo }, { queue: queues }] };
+const shares = { OR: [withDemoEnds, { archive: withDemoEnds }, { archiveQueue: queues }] };
+const schedules = { OR: [isDemo, { members: { some: { share: shares } } }] };
+const subscribes = { connection: isDemo };
 
 export interface DemoStatus {
   present: boolean;
   /** Users' own items that use the demo's. */
-  dependants: { shares: string[]; queues: string[] };
+  dependants: { kind: Kind; name: string }[];
 }
 
 export async function readDemoStatus(db: Database | Transaction): Promise<DemoStatus> {
-  const names = { select: { name: true }, orderBy: { name: 'asc' } } as const;
-  const ownShares = await db.share.findMany({ where: { demo: false, ...shares }, ...names });
-  const ownQueues = await db.queue.findMany({ where: { demo: false, ...queues }, ...names });
+  const orderBy = { name: 'asc' } as const;
+  const own = <Where>(where: Where) => ({ where: { demo: false, ...where }, orderBy });
+  const asKind = (kind: Kind, rows: { name: string }[]) => rows.map(({ name }) => ({ kind, name }));
   const installed = await db.demo.count({ where: { removedAt: null, sandboxUrl: { not: null } } });
   return {
     present: installed > 0,
-    dependants: {
-      shares: ownShares.map(({ name }) => name),
-      queues: ownQueues.map(({ name }) => name),
-    },
+    dependants: [
+      ...(await db.share.findMany(own(shares))).flatMap((row) => asKind(kindOf(row), [row])),
+      ...asKind('schedule', await db.schedule.findMany(own(schedules))),
+      ...asKind('queue', await db.queue.findMany(own(queues))),
+      ...asKind('subscribe', await db.subscribe.findMany({ where: subscribes, orderBy })),
+    ],
   };
 }
 
@@ -37,15 +43,16 @@ export async function removeDemo(db: Database, actor: Actor, withDependants: boo
     await lockConfiguration(tx);
     const { present, dependants } = await readDemoStatus(tx);
     if (!present) throw new SharelineError('not_found', 'There is no demo to remove.');
-    const used = new Intl.ListFormat('en-GB').format([
-      ...dependants.shares.map((name) => `the share "${name}"`),
-      ...dependants.queues.map((name) => `the queue "${name}"`),
-    ]);
+    const used = new Intl.ListFormat('en-GB').format(
+      dependants.map(({ kind, name }) => `the ${kind} "${name}"`),
+    );
     if (used && !withDependants) {
       throw new SharelineError('conflict', `The demo is used by ${used}.`, {
         remedy: 'Change or delete what uses it, or set withDependants to delete that too.',
       });
     }
+    await tx.schedule.deleteMany({ where: schedules });
+    await tx.subscribe.deleteMany({ where: subscribes });
     await tx.share.deleteMany({ where: shares });
     await tx.queue.deleteMany({ where: queues });
     await tx.connection.deleteMany({ where: isDemo });
