@@ -14,7 +14,9 @@ const checked = (schema: z.ZodType) => (text: string) => {
 };
 
 const between = (least: number, most: number) => checked(z.int().min(least).max(most));
-const zone = z.string().refine(IANAZone.isValidZone, 'Use a name such as Europe/Berlin');
+const zone = z
+  .string()
+  .refine((name) => IANAZone.isValidZone(name), 'Use a name such as Europe/Berlin');
 
 const program = new Command('sandbox')
   .description('Runs a stand-in ServiceNow instance on loopback and prints its address as JSON.')

@@ -51,7 +51,9 @@ export async function startDemo({ engine, environment, dataDir }: DemoOptions) {
   }
 
   const stopping = new AbortController();
-  const watching = removal(engine, stopping.signal).then((removed) => removed && erase());
+  const watching = removal(engine, stopping.signal).then((removed) =>
+    removed ? erase() : undefined,
+  );
   return {
     async stop() {
       stopping.abort();

@@ -122,7 +122,7 @@ export class Table {
     }
     let index = this.indexes.get(name);
     if (!index) {
-      this.indexes.set(name, (index = new Map()));
+      this.indexes.set(name, (index = new Map<string, Set<Row>>()));
       for (const row of this.rows) entries(index, row.get(name)).add(row);
     }
     return [...(index.get(value.toLowerCase()) ?? [])];

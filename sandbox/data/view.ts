@@ -43,7 +43,7 @@ export class View {
     }
     for (const rows of joined) {
       const columns = rows.flatMap((row, at) =>
-        Object.entries(row.values()).map(([name, value]) => [
+        Object.entries(row.values()).map(([name, value]): [string, string] => [
           `${this.spec.tables[at]?.prefix}_${name}`,
           value,
         ]),

@@ -7,8 +7,8 @@ export interface Path {
   name: string;
   field: Field;
   /** The record that holds the field, unless a reference on the way is empty or dangles. */
-  holder(row: Row): Row | undefined;
-  read(row: Row): string;
+  holder: (row: Row) => Row | undefined;
+  read: (row: Row) => string;
 }
 
 export function resolvePath(instance: Instance, table: Table, name: string): Path | undefined {
@@ -51,7 +51,7 @@ export const compare = (a: Comparable, b: Comparable) => (a < b ? -1 : a > b ? 1
 /** Empty values come first. */
 export function sortBy<Item>(
   items: Item[],
-  order: { field: Field; read(item: Item): string; descending?: boolean }[],
+  order: { field: Field; read: (item: Item) => string; descending?: boolean }[],
 ): Item[] {
   const columns = order.map(({ field, read, descending }) => {
     const convert = comparable(field);
