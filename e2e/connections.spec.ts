@@ -23,7 +23,12 @@ test('an instance: a failing test, a passing one, and an edit that keeps the sec
   await button(page, 'Save connection').click();
   await expect(field(page, 'Address')).toHaveAccessibleDescription(/such as https/);
 
-  await fill(page, { Address: sandbox.url, 'User name': username, Password: 'wrong' });
+  await field(page, 'Address').fill(sandbox.url);
+  await expect(field(page, 'Address')).toHaveAccessibleDescription('');
+  await button(page, 'Test').click();
+  await expect(field(page, 'Password')).toHaveAccessibleDescription('Fill this in.');
+
+  await fill(page, { 'User name': username, Password: 'wrong' });
   await button(page, 'Test').click();
   await expect(step(page, 'Reach it:')).toContainText('Passed');
   await expect(step(page, 'Sign in:')).toContainText(/Failed.*password/s);

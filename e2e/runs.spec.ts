@@ -1,5 +1,5 @@
 import { sql } from '@/testing/databases';
-import { button, choose, chooseAction, field, link, row } from './actions';
+import { button, choose, chooseAction, link, row } from './actions';
 import { expect, test } from './fixtures';
 import { createOrdersShare, runToEnd } from './warehouse';
 
@@ -26,7 +26,7 @@ test('a run that waits on its queue is paused, resumed and completed', async ({ 
   await expect(row(page, share.queue)).toContainText('120 messages');
   await button(page, `Resume ${share.queue}`).click();
   await link(page, 'Runs').click();
-  await row(page, share.name).getByRole('cell', { name: share.name }).click();
+  await page.getByRole('table', { name: 'Runs' }).getByRole('cell', { name: share.name }).click();
   await expect(status(page)).toHaveText('Completed');
   await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '100');
   await expect(page.getByRole('region', { name: 'Log' })).toContainText('paused the run');
@@ -54,7 +54,7 @@ test('a run is cancelled, run again, and its share cloned', async ({ page, serve
 
   await link(page, `#${id}`).click();
   await chooseAction(page, `run ${id}`, 'Clone its share');
-  await expect(field(page, 'Name')).toHaveValue(`${share.name} copy`);
+  await expect(page).toHaveURL(`/shares/${share.name} copy/edit`);
 });
 
 test('failed records lead from the overview to their cause, and are retried', async ({
@@ -78,4 +78,18 @@ test('failed records lead from the overview to their cause, and are retried', as
   await expect(status(page)).toHaveText('Completed');
   await expect(failures).toBeHidden();
   expect(await share.copied()).toBe(120);
+});
+
+test('a failed run names its cause, and resumes once that is mended', async ({ page, server }) => {
+  const share = await createOrdersShare(server, 'Mislaid orders');
+  await sql(share.sourceUrl, 'ALTER TABLE orders RENAME TO mislaid');
+  const { id } = await runToEnd(server, share.name);
+  await page.goto(`/runs/${id}`);
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('orders');
+
+  await sql(share.sourceUrl, 'ALTER TABLE mislaid RENAME TO orders');
+  await button(page, 'Resume').click();
+  await expect(status(page)).toHaveText('Completed');
+  await link(page, 'Browse rows').click();
+  await expect(page.getByText('120 rows')).toBeVisible();
 });

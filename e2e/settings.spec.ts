@@ -56,7 +56,9 @@ test('a token is shown once, and works until it is revoked', async ({ page, serv
   await field(page, 'Name').fill('Nightly job');
   await button(page, 'Create token').click();
   const token = await page.getByRole('dialog').getByRole('code').innerText();
+  await expect(button(page, 'Copy')).toBeFocused();
   await button(page, 'Done').click();
+  await expect(button(page, 'New token')).toBeFocused();
   await expect(page.locator('body')).not.toContainText(token);
 
   const call = createClient({ url: server.url, token });

@@ -12,7 +12,7 @@ import { Field, FormActions, FormSection } from '@/components/ui/field';
 import { ErrorNotice } from '@/components/ui/notice';
 import { TextField } from '@/components/ui/text-field';
 import { RadioCards } from '@/components/ui/toggles';
-import { connectionSchema } from '@/engine/config/connection';
+import { connectionSchema, signInFields } from '@/engine/config/connection';
 import { type Connection, connectionTypes, type ConnectionValues } from './kinds';
 import { PostgresFields } from './postgres-fields';
 import { ServiceNowFields } from './servicenow-fields';
@@ -34,8 +34,19 @@ function blank(type: Connection['type'], name = ''): ConnectionValues {
   return type === 'postgres' ? { ...common, type } : { ...common, type, auth: 'basic' };
 }
 
+/** Which credentials must be typed depends on which are already stored. */
+function schemaFor(saved: Connection | undefined) {
+  return connectionSchema.superRefine((config, context) => {
+    const needed = config.type === 'postgres' ? ['url'] : signInFields[config.auth];
+    for (const name of needed) {
+      if (name in config || saved?.secretsSet.includes(name)) continue;
+      context.addIssue({ code: 'custom', path: [name], message: 'Fill this in.' });
+    }
+  });
+}
+
 export function ConnectionForm({ saved }: { saved?: Connection }) {
-  const form = useSchemaForm(connectionSchema, saved?.config ?? blank('servicenow'));
+  const form = useSchemaForm(schemaFor(saved), saved?.config ?? blank('servicenow'));
   const { control } = form;
   const type = useWatch({ control, name: 'type' });
   const currentName = saved?.name;

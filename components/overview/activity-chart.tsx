@@ -41,7 +41,8 @@ export function ActivityChart({ days }: { days: Output<'GET /overview'>['activit
         <YAxis {...axis} width={40} allowDecimals={false} tickFormatter={formatCompact} />
         <Tooltip
           isAnimationActive={false}
-          cursor={{ fill: 'var(--subtle)' }}
+          cursor={{ fill: 'var(--subtle)', stroke: 'none' }}
+          itemSorter={({ dataKey }) => series.findIndex(({ key }) => key === dataKey)}
           labelFormatter={formatDay}
           formatter={(count) => formatCount(Number(count))}
           separator=": "

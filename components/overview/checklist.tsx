@@ -54,7 +54,7 @@ export function Checklist(counts: Output<'GET /overview'>['checklist']) {
   ] as const;
   const current = steps.find(({ done }) => !done);
   return (
-    <Section title="Make your first copy">
+    <Section title="Copy your own data">
       <Card className="overflow-hidden">
         <ol className="grid gap-px bg-line sm:grid-cols-2 lg:grid-cols-4">
           {steps.map((step, index) => (

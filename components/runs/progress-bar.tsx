@@ -25,7 +25,7 @@ export function ProgressBar({ run, className }: { run: Run; className?: string }
       aria-valuenow={counting ? undefined : Math.floor(percent(done))}
       className={cn('flex h-1.5 gap-px overflow-hidden rounded-full bg-line', className)}
     >
-      {counting && moving && <div className="w-1/3 animate-sweep rounded-full bg-accent" />}
+      {counting && moving && <div className="grow animate-pulse bg-accent/30" />}
       {parts.map(
         ({ count, colour }, index) =>
           count > 0 && (

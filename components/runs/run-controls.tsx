@@ -4,7 +4,7 @@ import { Ban, CopyPlus, Pause, Pencil, Play, RotateCcw } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
-import { showWarnings } from '@/components/api/warnings';
+import { useCloneShare } from '@/components/shares/use-clone-share';
 import { paths } from '@/components/shell/paths';
 import { Button } from '@/components/ui/button';
 import { Confirm } from '@/components/ui/dialog';
@@ -45,11 +45,7 @@ export function RunControls({ run }: { run: Run }) {
   const router = useRouter();
   const [cancelling, setCancelling] = useState(false);
   const cancel = useApiMutation('POST /runs/:id/cancel', { inlineError: true });
-  const clone = useApiMutation('POST /shares/:name/clone', {
-    done: ({ name }) => `Cloned as ${name}`,
-    goTo: ({ name }) => paths.editShare(name),
-    onSuccess: ({ warnings }) => showWarnings(warnings),
-  });
+  const clone = useCloneShare();
   const step = nextStep(run);
   return (
     <>

@@ -1,10 +1,12 @@
 'use client';
 
+import { Table2 } from 'lucide-react';
 import Link from 'next/link';
 import { useApiQuery } from '@/components/api/hooks';
 import { paths } from '@/components/shell/paths';
 import { useCan } from '@/components/shell/session';
 import { DemoBadge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
@@ -48,6 +50,15 @@ function Waiting({ run }: { run: Run }) {
   );
 }
 
+function BrowseButton({ run: { target, tables } }: { run: Run }) {
+  const href = paths.browse({ connection: target, table: tables[0]?.targetTable });
+  return (
+    <ButtonLink size="sm" icon={Table2} href={href}>
+      Browse rows
+    </ButtonLink>
+  );
+}
+
 function RunBody({ run, at }: { run: Run; at: number }) {
   const seesRecords = useCan('operator');
   const failed = run.tables.reduce((sum, table) => sum + table.failed, 0);
@@ -73,7 +84,7 @@ function RunBody({ run, at }: { run: Run; at: number }) {
         </Section>
       )}
       {run.tables.length > 0 && (
-        <Section title="Tables">
+        <Section title="Tables" actions={seesRecords && <BrowseButton run={run} />}>
           <RunTables run={run} />
         </Section>
       )}

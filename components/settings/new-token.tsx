@@ -5,7 +5,7 @@ import { useSchemaForm, useSubmit } from '@/components/api/form';
 import { call } from '@/components/api/hooks';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
-import { FormDialog } from '@/components/ui/form-dialog';
+import { DialogForm } from '@/components/ui/form-dialog';
 import { TextField } from '@/components/ui/text-field';
 import { newTokenSchema } from '@/engine/access/schemas';
 import { RoleField } from './role-field';
@@ -33,14 +33,16 @@ export function NewToken({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <FormDialog title="New token" action="Create token" submission={submission} onClose={onClose}>
-      <TextField
-        control={form.control}
-        name="name"
-        label="Name"
-        hint="The audit log shows it beside whatever the token does."
-      />
-      <RoleField control={form.control} name="role" />
-    </FormDialog>
+    <Dialog title="New token" onClose={onClose}>
+      <DialogForm action="Create token" submission={submission}>
+        <TextField
+          control={form.control}
+          name="name"
+          label="Name"
+          hint="The audit log shows it beside whatever the token does."
+        />
+        <RoleField control={form.control} name="role" />
+      </DialogForm>
+    </Dialog>
   );
 }

@@ -21,7 +21,7 @@ export function SettingsFrame({ children }: { children: ReactNode }) {
     <RequireRole role={tabs.find(({ href }) => href === pathname)?.role ?? 'operator'}>
       <PageHeader title="Settings" />
       <LinkTabs label="Settings" tabs={tabs.filter(({ role }) => hasRole(actor, role))} />
-      <div className="pt-2">{children}</div>
+      {children}
     </RequireRole>
   );
 }

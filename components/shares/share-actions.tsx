@@ -4,20 +4,16 @@ import { Copy, Pencil, Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
-import { showWarnings } from '@/components/api/warnings';
 import { paths } from '@/components/shell/paths';
 import { Confirm } from '@/components/ui/dialog';
 import { ActionsMenu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+import { useCloneShare } from './use-clone-share';
 
 /** `afterDelete` is where to go, from a page that shows only this share. */
 export function ShareActions({ name, afterDelete }: { name: string; afterDelete?: string }) {
   const router = useRouter();
   const [deleting, setDeleting] = useState(false);
-  const clone = useApiMutation('POST /shares/:name/clone', {
-    done: (copy) => `Created ${copy.name}`,
-    goTo: (copy) => paths.editShare(copy.name),
-    onSuccess: (copy) => showWarnings(copy.warnings),
-  });
+  const clone = useCloneShare();
   const remove = useApiMutation('DELETE /shares/:name', {
     done: `Deleted ${name}`,
     goTo: afterDelete,

@@ -1,54 +1,66 @@
 'use client';
 
 import { Command } from 'cmdk';
-import { Plug, Search, Share2 } from 'lucide-react';
+import { type LucideIcon, Plug, Search, Share2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useEffect, useState } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Dialog } from '@/components/ui/dialog';
+import { searchOptions } from '@/components/ui/search-options';
 import { useDestinations } from './navigation';
 import { paths } from './paths';
 
+function usePlaces() {
+  const pages = useDestinations();
+  const shares = useApiQuery('GET /shares', {});
+  const connections = useApiQuery('GET /connections', {});
+  // All at once, or the highlight would stay on the best match of whichever came first.
+  if (shares.isPending || connections.isPending) return undefined;
+  const named = (
+    items: { name: string }[] = [],
+    href: (name: string) => string,
+    hint: string,
+    icon: LucideIcon,
+  ) => items.map(({ name }) => ({ value: href(name), label: name, hint, icon }));
+  return [
+    ...pages.map(({ href, label, icon }) => ({ value: href, label, hint: 'Page', icon })),
+    ...named(shares.data, paths.share, 'Share', Share2),
+    ...named(connections.data, paths.connection, 'Connection', Plug),
+  ];
+}
+
 function Places({ onGone }: { onGone: () => void }) {
   const router = useRouter();
-  const shares = useApiQuery('GET /shares', {}).data ?? [];
-  const connections = useApiQuery('GET /connections', {}).data ?? [];
-  const places = [
-    ...useDestinations().map((page) => ({ ...page, kind: 'Page' })),
-    ...shares.map(({ name }) => ({
-      href: paths.share(name),
-      label: name,
-      icon: Share2,
-      kind: 'Share',
-    })),
-    ...connections.map(({ name }) => ({
-      href: paths.connection(name),
-      label: name,
-      icon: Plug,
-      kind: 'Connection',
-    })),
-  ];
+  const [search, setSearch] = useState('');
+  const places = usePlaces();
   return (
-    <Command label="Search pages, shares and connections" vimBindings={false}>
-      <Command.Input placeholder="A page, share or connection" className="control" />
+    <Command label="Search pages, shares and connections" shouldFilter={false} vimBindings={false}>
+      <Command.Input
+        value={search}
+        onValueChange={setSearch}
+        placeholder="A page, share or connection"
+        className="control"
+      />
       <Command.List label="Places" className="-mx-1 mt-2 max-h-72 overflow-y-auto">
-        {places.map(({ href, label, icon: Icon, kind }) => (
+        {searchOptions(places ?? [], search).map(({ value, label, icon: Icon, hint }) => (
           <Command.Item
-            key={href}
-            value={`${label} ${kind}`}
+            key={value}
+            value={value}
             onSelect={() => {
-              router.push(href);
+              router.push(value);
               onGone();
             }}
             className="menu-item"
           >
             <Icon className="text-muted" />
             <span className="truncate">{label}</span>
-            <span className="ml-auto text-xs text-muted">{kind}</span>
+            <span className="ml-auto text-xs text-muted">{hint}</span>
           </Command.Item>
         ))}
       </Command.List>
-      <Command.Empty className="py-2 text-muted">Nothing matches.</Command.Empty>
+      <Command.Empty className="py-2 text-muted">
+        {places ? 'Nothing matches.' : 'Loading…'}
+      </Command.Empty>
     </Command>
   );
 }

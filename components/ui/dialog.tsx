@@ -16,7 +16,7 @@ const placements = {
   left: 'inset-y-0 left-0 w-72 border-r',
 };
 
-interface DialogProps {
+export interface DialogProps {
   title: string;
   description?: ReactNode;
   /** At a side, it is a drawer. */

@@ -3,17 +3,17 @@
 import { useEffect, useState } from 'react';
 import { formatMoment, formatRelative, type Moment } from './format';
 
-export function useNow(everyMilliseconds: number): number {
+function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), everyMilliseconds);
+    const timer = setInterval(() => setNow(Date.now()), 15_000);
     return () => clearInterval(timer);
-  }, [everyMilliseconds]);
+  }, []);
   return now;
 }
 
 export function RelativeTime({ at }: { at: Moment | null | undefined }) {
-  const now = useNow(15_000);
+  const now = useNow();
   if (!at) return <span className="text-muted">Never</span>;
   return (
     <time

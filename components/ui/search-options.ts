@@ -1,11 +1,14 @@
 import type { Option } from './select';
 
 /** The options that hold every word typed: exact matches, then those that start so, then the rest. */
-export function searchOptions(options: readonly Option[], search: string): readonly Option[] {
+export function searchOptions<Item extends Option>(
+  options: readonly Item[],
+  search: string,
+): readonly Item[] {
   const typed = search.trim().toLowerCase();
   if (!typed) return options;
   const words = typed.split(/\s+/);
-  const ranks: [Option[], Option[], Option[]] = [[], [], []];
+  const ranks: [Item[], Item[], Item[]] = [[], [], []];
   for (const option of options) {
     const names = [option.value.toLowerCase(), option.label.toLowerCase()];
     const text = [...names, option.hint?.toLowerCase()].join(' ');
