@@ -101,7 +101,7 @@ export function DataTable<Row extends RowData>({
   label: string;
   columns: ColumnDef<typeof features, Row>[];
   rows: Row[];
-  rowId(row: Row): string | number;
+  rowId: (row: Row) => string | number;
   /** Turn off for one page of a longer list, where sorting would mislead. */
   sortable?: boolean;
 }) {
