@@ -27,7 +27,7 @@ export function nodeProgram(entry: string, { flags = [], args = [], env }: NodeO
 export function workerProgram(environment: Environment, variables = {}): Program {
   // Left alone, V8 and malloc size their heaps by the machine, not by the work.
   return nodeProgram('worker/main', {
-    flags: ['--max-old-space-size=320', '--max-semi-space-size=16'],
+    flags: ['--max-old-space-size=320', '--max-semi-space-size=32'],
     env: { ...environment, ...variables, MALLOC_ARENA_MAX: '2' },
   });
 }

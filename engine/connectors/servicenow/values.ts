@@ -54,11 +54,18 @@ export function isCurrencyCompanion({ name, displayOf }: Column): boolean {
 // A value that does not fit its type passes as it came, for the target to refuse with its record.
 
 function toSeconds(text: string): string {
-  const [, ...digits] =
-    /^([1-9]\d{3})-(0[1-9]|1[0-2])-(\d\d) ([01]\d|2[0-3]):([0-5]\d):([0-5]\d)$/.exec(text) ?? [];
-  const [year = NaN, month = 0, day, hour, minute, second] = digits.map(Number);
-  const time = Date.UTC(year, month - 1, day, hour, minute, second);
-  return new Date(time).getUTCDate() === day ? String(time / 1000) : text;
+  if (!/^[1-9]\d{3}-(?:0[1-9]|1[0-2])-\d\d (?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$/.test(text))
+    return text;
+  const pair = (at: number) => (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+  const time = Date.UTC(
+    pair(0) * 100 + pair(2),
+    pair(5) - 1,
+    pair(8),
+    pair(11),
+    pair(14),
+    pair(17),
+  );
+  return new Date(time).getUTCDate() === pair(8) ? String(time / 1000) : text;
 }
 
 /** A time entered in another zone can fall on the day before or after the epoch's. */
@@ -106,18 +113,32 @@ export function needsDisplayValues(columns: Column[]): boolean {
 }
 
 export function decodeRows(records: WireRecord[], columns: Column[]): Row[] {
-  const fields = columns.map(fieldOf);
-  const readers = columns.map(cellReader);
-  const width = columns.length;
+  const readers = columns.map((column, index) => ({
+    index,
+    field: fieldOf(column),
+    read: cellReader(column),
+  }));
+  const converted = readers.filter(({ read }) => read);
+  const plain = new Map(
+    readers.filter(({ read }) => !read).map(({ field, index }) => [field, index]),
+  );
+  // Walking a record's own fields is several times as fast as asking for each by name. Records
+  // nearly always come in one order, so each place remembers where its last field went.
+  const lastFields: string[] = [];
+  const lastIndexes: number[] = [];
   return records.map((record) => {
-    const row: Row = new Array<Cell>(width);
-    for (let index = 0; index < width; index++) {
-      const field = record[fields[index] as string];
-      const read = readers[index];
-      if (read) row[index] = read(field);
-      else if (typeof field === 'string') row[index] = field === '' ? null : field;
-      else row[index] = rawText(field);
+    const row: Row = new Array<Cell>(columns.length).fill(undefined);
+    let place = 0;
+    for (const field in record) {
+      if (lastFields[place] !== field) {
+        lastFields[place] = field;
+        lastIndexes[place] = plain.get(field) ?? -1;
+      }
+      const index = lastIndexes[place++] ?? -1;
+      const value = record[field];
+      if (index >= 0) row[index] = typeof value === 'string' ? value || null : rawText(value);
     }
+    for (const { index, field, read } of converted) row[index] = read?.(record[field]);
     return row;
   });
 }

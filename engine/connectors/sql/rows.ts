@@ -17,13 +17,13 @@ export function addResults(a: WriteResult, b: WriteResult): WriteResult {
 }
 
 const day = String.raw`\d{4}-\d\d-\d\d`;
-const clock = String.raw`([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?`;
+const clock = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?`;
 const moment = { pattern: new RegExp(`^${day} ${clock}$`), example: '2025-01-31 08:00:00' };
 const whole = { pattern: /^-?\d+$/, example: '42' };
 
 /** The types at whose text a database would guess: `02-03-2024`, `now`, `yes`, a seventh decimal. */
 const forms: Partial<Record<ValueType, { pattern: RegExp; example: string }>> = {
-  boolean: { pattern: /^(true|false)$/, example: 'true' },
+  boolean: { pattern: /^(?:true|false)$/, example: 'true' },
   integer: whole,
   duration: whole,
   instant: moment,

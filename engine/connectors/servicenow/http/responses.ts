@@ -28,13 +28,14 @@ export async function readAnswer(
   // A failure in the pipeline surfaces in the loop below.
   const content: Readable =
     headers['content-encoding'] === 'gzip' ? pipeline(body, createGunzip(), () => {}) : body;
-  const chunks: Buffer[] = [];
+  const decoder = new TextDecoder();
+  let text = '';
   let bytes = 0;
   try {
     for await (const chunk of content as AsyncIterable<Buffer>) {
       bytes += chunk.length;
       if (bytes > maxBytes) break;
-      chunks.push(chunk);
+      text += decoder.decode(chunk, { stream: true });
     }
   } catch (cause) {
     throw oversized('The answer from the instance broke off.', cause);
@@ -45,7 +46,7 @@ export async function readAnswer(
     });
   }
   if (bytes > maxBytes) throw oversized('A page from the instance was too large.');
-  return { status: statusCode, headers, text: Buffer.concat(chunks, bytes).toString() };
+  return { status: statusCode, headers, text: text + decoder.decode() };
 }
 
 export function parseJson(text: string): unknown {

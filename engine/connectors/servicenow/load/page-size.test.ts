@@ -16,10 +16,10 @@ test('pages settle near four seconds, and growing is not taken for slowness', ()
   expect(size.rows).toBeCloseTo(990, -2);
 });
 
-test('pages of long records stay near 4 MB', () => {
+test('pages of long records stay near 2 MB', () => {
   const size = new PageSize(10);
   readPages(size, 3, { bytesPerRow: 2 ** 20 });
-  expect(size.rows).toBe(4);
+  expect(size.rows).toBe(2);
 });
 
 test('a query that is slow whatever its size keeps useful pages', () => {

@@ -1,6 +1,7 @@
 /** Long enough to dwarf a request's fixed cost, short enough for others to get a turn. */
 const TARGET_MS = 4000;
-const TARGET_BYTES = 4 * 1024 * 1024;
+/** Small enough to die young: larger pages cost the garbage collector more than they save. */
+const TARGET_BYTES = 2 * 1024 * 1024;
 const FIRST_PAGE_VALUES = 30_000;
 const MAX_ROWS = 10_000;
 /** Times below this say more about the network and this machine than about the instance. */
@@ -8,7 +9,7 @@ const TELLING_MS = 1000;
 const SLOW_FACTOR = 3;
 
 /** A page of several records is abandoned at this size, and asked for again in halves. */
-export const MAX_PAGE_BYTES = 4 * TARGET_BYTES;
+export const MAX_PAGE_BYTES = 8 * TARGET_BYTES;
 
 export interface PageCost {
   /** The limit that was asked for. */
