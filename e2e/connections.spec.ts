@@ -19,7 +19,7 @@ test('an instance: a failing test, a passing one, and an edit that keeps the sec
   await page.goto('/connections');
   await expect(page.getByRole('table')).toBeVisible();
   await link(page, 'New connection').click();
-  await fill(page, { Name: 'new', Address: 'not an address' });
+  await fill(page, { Name: 'new', Address: 'ftp://acme' });
   await button(page, 'Save connection').click();
   await expect(field(page, 'Address')).toHaveAccessibleDescription(/such as https/);
 
