@@ -1,4 +1,5 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startSandbox } from '@/sandbox';
 import { refused } from '@/testing/api';
 import { createConfiguredApi, createShop, ordersShare } from '@/testing/configuration';
 import { readConfigFile } from './file';
@@ -14,6 +15,12 @@ const closed = (options = {}) =>
 const back = (options = {}) => ({ name: 'back', archive: 'closed', ...options });
 const database = (name) => ({ name, type: 'postgres', url: shop.href });
 const faults = async (call) => (await refused(call)).problems.map(({ path }) => path.join('.'));
+
+async function instance() {
+  const sandbox = await startSandbox({ incidents: 5 });
+  onTestFinished(() => sandbox.close());
+  return { url: sandbox.url, password: sandbox.credentials.sync.password };
+}
 
 async function withArchive(options) {
   const api = await createConfiguredApi(shop);
@@ -59,6 +66,28 @@ restores:
   expect(yaml).toContain('children: 4');
 });
 
+test("a restore of an instance's archive leads back to the instance", async () => {
+  const { apply, call } = await createConfiguredApi(shop);
+  const { url, password } = await instance();
+  const text = `
+connections:
+  - { name: prod, type: servicenow, url: "${url}", username: sync, password: "\${SN_PASSWORD}" }
+queues:
+  - { name: to-warehouse, target: warehouse }
+shares:
+  - { name: tickets, kind: bulk, source: prod, table: incident, queue: to-warehouse, condition: "active=true" }
+subscribes:
+  - { name: no-drafts, connection: warehouse, table: incident }
+archives:
+  - { name: closed, source: prod, table: incident, queue: to-warehouse, condition: "active=false", purge: false }
+restores:
+  - { name: bring-back, archive: closed }
+`;
+  const { warnings } = await apply(readConfigFile(text, { SN_PASSWORD: password }).config);
+  expect(warnings).toEqual([]);
+  expect(await call('GET /restores')).toMatchObject([{ source: 'warehouse', target: 'prod' }]);
+});
+
 test('shares, archives and restores have one set of names', async () => {
   const { apply, call } = await withArchive();
   const taken = await refused(apply({ shares: [ordersShare({ name: 'closed' })] }));
@@ -100,16 +129,12 @@ describe('an archive', () => {
   });
 
   test('is not kept on an instance', async () => {
-    const { apply, engine } = await withArchive();
-    await engine.db.connection.create({
-      data: {
-        name: 'prod',
-        type: 'servicenow',
-        settings: { url: 'http://127.0.0.1', username: 'sync' },
-        secrets: engine.vault.seal('secrets', Buffer.from('{"password":"secret"}')),
-      },
+    const { apply } = await withArchive();
+    const { url, password } = await instance();
+    await apply({
+      connections: [{ name: 'prod', type: 'servicenow', url, username: 'sync', password }],
+      queues: [{ name: 'to-prod', target: 'prod' }],
     });
-    await apply({ queues: [{ name: 'to-prod', target: 'prod' }] });
     expect(await faults(apply({ archives: [closed({ queue: 'to-prod' })] }))).toEqual([
       'archives.0.queue',
     ]);
@@ -215,6 +240,8 @@ describe('a restore', () => {
     const error = await refused(apply({ restores: [back({ destination: 'warehouse' })] }));
     expect(error).toMatchObject({ code: 'conflict' });
     expect(error.message).toContain('restores[0].destination');
+    const swap = { archives: [closed({ name: 'other' })], restores: [back({ archive: 'other' })] };
+    expect(await faults(apply(swap))).toEqual(['restores.0.archive']);
   });
 });
 

@@ -34,7 +34,6 @@ export async function connectionViews({ db, vault }: Engine, where?: Prisma.Conn
       config,
       address: addressOf(revealed),
       secretsSet: Object.keys(secrets),
-      writable: true,
       holdsArchives: holdsArchives(config),
       lastTest: row.lastTest as ConnectionTest | null,
       /** The queues that deliver to it, and what reads from it. */

@@ -2,7 +2,7 @@ import type { Edit } from '../edits';
 import type { PlacedRestore, RestoreConfig } from '../restore';
 import { checkHolder } from './archives';
 import type { Proposal } from './proposal';
-import type { Report, Rules } from './rule';
+import { holdStill, type Report, type Rules } from './rule';
 
 export const restoreRules: Rules<RestoreConfig, PlacedRestore> = (
   input,
@@ -21,6 +21,7 @@ export const restoreRules: Rules<RestoreConfig, PlacedRestore> = (
       'conflict',
     );
   }
+  holdStill<RestoreConfig>(['archive', 'table', 'storedArchive'], config, current, report);
   return { ...config, ends: { source: holder, queue } };
 };
 
