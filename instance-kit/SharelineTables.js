@@ -116,7 +116,7 @@ var SharelineTables = (function () {
   }
 
   function ownerFields(table) {
-    return OWNED.hasOwnProperty(table) ? OWNED[table] : null;
+    return Object.keys(OWNED).indexOf(table) >= 0 ? OWNED[table] : null;
   }
 
   function checkServed(table) {

@@ -12,6 +12,8 @@ import { everyRecord } from '@/engine/query/condition';
 
 export interface Restoring extends WriteOptions {
   source: Source;
+  /** Reads the rows and fields that `source` hides. */
+  exactSource?: Source;
   target: Target;
   /** What the destination calls each archived table, where that differs. */
   tables: Record<string, string>;
@@ -36,16 +38,26 @@ export class Destination {
   }
 
   /** What the destination holds under these members' keys, by the JSON of the key. */
-  async read(shape: Shape, members: Member[]): Promise<Map<string, Row>> {
+  async read(
+    shape: Shape,
+    members: Member[],
+    source = this.restoring.source,
+  ): Promise<Map<string, Row>> {
     const target = shape.role === 'cleared' ? this.#targetOf(shape) : await this.#prepare(shape);
-    const { source } = this.restoring;
+    const { exactSource = source } = this.restoring;
     const table = { ...(await source.describe(target.name)), key: shape.key };
     const columns = shape.columns.map(
       (column) => table.columns.find(({ name }) => name === column.name) ?? column,
     );
     const among = { columns: shape.key, values: members.map(keyOf) };
     const held = new Map<string, Row>();
-    for await (const { batch } of source.read({ table, condition: everyRecord, among }, columns)) {
+    for await (const { batch, hidden } of source.read(
+      { table, condition: everyRecord, among },
+      columns,
+    )) {
+      // What is hidden must not be taken for gone.
+      const isPartial = hidden > 0 || batch.rows.some((row) => row.includes(undefined));
+      if (isPartial && source !== exactSource) return this.read(shape, members, exactSource);
       batch
         .keys(shape.key)
         .forEach((key, index) => held.set(JSON.stringify(key), batch.rows[index] ?? []));

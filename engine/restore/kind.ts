@@ -48,6 +48,7 @@ export const restoreRun: RunKind<RestorePlan> = {
     }));
     const restoring: Restoring = {
       source: to.source,
+      exactSource: to.purger?.source,
       target,
       tables: plan.tables,
       insertOnly: plan.insertOnly,

@@ -2,6 +2,7 @@ import type { Coverage, Obstacle } from '@/engine/connectors/purger';
 import { conditionsFor } from '@/engine/connectors/servicenow/among';
 import { keyColumns, keysetQuery } from '@/engine/connectors/servicenow/keyset';
 import { isProtected } from '@/engine/connectors/servicenow/protected-tables';
+import { systemTable } from '@/engine/connectors/servicenow/records';
 import { instanceRelations } from '@/engine/plan/related-streams';
 import type { Kit } from './kit';
 
@@ -40,7 +41,7 @@ export function linkObstacle(link: string): Obstacle {
   }
   const cause = `Rows hang on the records through ${link}, and the archive lacks them.`;
   const [name = ''] = link.split('.');
-  if (isProtected({ name, ancestors: [] })) {
+  if (isProtected({ ...systemTable(name), label: name, bareName: name, ancestors: [] })) {
     return {
       cause,
       remedy: `The kit never serves ${name}. Remove those rows on the instance, or leave their records out of the condition.`,

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { ATTACHMENT_TABLE, JOURNAL_TABLE } from '@/engine/connectors/servicenow/protected-tables';
 import type { Key, Table } from '@/engine/data/table';
-import { SharelineError } from '@/engine/errors';
+import { explain, SharelineError } from '@/engine/errors';
 import { type Applied, applyRows, causeOf } from './apply';
 import type { Kit } from './kit';
 import { uploadAttachment } from './upload';
@@ -30,8 +30,20 @@ function check(table: string, [applied]: Applied[]): void {
 }
 
 /** A record with an attachment and, where the table has a journal, an entry in it. */
-export async function createThrowaway(kit: Kit, { name, columns }: Table): Promise<Key> {
-  const sys_id = newId();
+export async function createThrowaway(kit: Kit, table: Table): Promise<Key> {
+  const id = newId();
+  try {
+    await createWithId(kit, table, id);
+    return [id];
+  } catch (cause) {
+    throw new SharelineError('unsupported', explain(cause), {
+      remedy: `If ${table.name} ${id} exists, delete it by hand.`,
+      cause,
+    });
+  }
+}
+
+async function createWithId(kit: Kit, { name, columns }: Table, sys_id: string): Promise<void> {
   const wanted = {
     sys_id,
     name: LABEL,
@@ -70,5 +82,4 @@ export async function createThrowaway(kit: Kit, { name, columns }: Table): Promi
     ...UPDATED,
   };
   check(ATTACHMENT_TABLE, [await uploadAttachment(kit, attachment, () => Readable.from(CONTENT))]);
-  return [sys_id];
 }
