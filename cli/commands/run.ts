@@ -18,6 +18,7 @@ export async function run(
   if (json)
     console.log(JSON.stringify({ status, read, written, unchanged, skipped, failed, error }));
   else if (latest?.finished) console.log(summarize(latest));
+  for (const warning of latest?.warnings ?? []) console.error(`Warning: ${warning}`);
   if (error) console.error(error);
   process.exitCode = interrupted ? 130 : Number(status !== 'completed');
 }

@@ -68,7 +68,7 @@ function columnsFor(kind: ShareKind) {
       header: 'Last run',
       cell: ({ row }) => <LastRun share={row.original} />,
     }),
-    column.accessor(({ lastCompletedRun }) => lastCompletedRun?.startedAt ?? '', {
+    column.accessor(({ currentAsOf }) => currentAsOf ?? '', {
       id: 'current',
       header: lastCompleted,
       meta: { secondary: true },

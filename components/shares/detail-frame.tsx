@@ -23,7 +23,7 @@ interface Shown extends Pick<ShareView, 'demo' | 'latestRun' | 'lastCompletedRun
 }
 
 function Status({ kind, view }: { kind: ShareKind; view: Shown }) {
-  const completed = view.lastCompletedRun?.startedAt;
+  const completed = view.currentAsOf;
   return (
     <div className="flex flex-wrap items-center gap-x-3">
       <LastRun share={view} />

@@ -21,7 +21,11 @@ import { type ArchivePlan, readerOf, storeOf } from './plan';
 import { readableColumns } from './read-bundles';
 import { messageShape } from './versions';
 
-export async function begin(engine: Engine, run: OpenRun): Promise<Start<ArchivePlan>> {
+export async function begin(
+  engine: Engine,
+  run: OpenRun,
+  signal: AbortSignal,
+): Promise<Start<ArchivePlan>> {
   const isRepair = (run.options as { repair?: boolean } | null)?.repair === true;
   const saved = archiveConfig(run.share);
   const config = { ...saved, purge: saved.purge && !isRepair };
@@ -69,6 +73,7 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Archive
   const completion: Work = { stream: 0, action: 'complete' };
   const phases = [...phaseOf('confirmation'), [completion], ...phaseOf('purge')];
 
+  signal.throwIfAborted();
   const runNumber = await store.beginRun(archive.id, config.condition);
   return {
     plan: {

@@ -1,5 +1,5 @@
 import type { Page, WriteResult } from '@/engine/connectors/connector';
-import { Batch } from '@/engine/data/batch';
+import type { Batch } from '@/engine/data/batch';
 import { readWork } from '@/engine/pipeline/read-work';
 import { columnsNamed, streamAt } from '@/engine/plan/plan';
 import { purgeRecords } from '@/engine/purge/purge-records';
@@ -50,8 +50,7 @@ async function* read({
   const source = readerOf(from, plan.purges);
   const { kind, table, condition } = streamAt(plan, work.stream);
   const { action, range, among } = work;
-  if (action === 'complete') yield { batch: new Batch([], []), hidden: 0 };
-  else if (action === 'find') yield* readWork(source, plan, work, signal);
+  if (action === 'complete' || action === 'find') yield* readWork(source, plan, work, signal);
   else {
     const columns = kind === 'purge' ? columnsNamed(table, table.key) : readableColumns(table);
     for await (const page of source.read({ table, condition, range, among }, columns, {

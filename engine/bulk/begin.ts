@@ -1,15 +1,13 @@
 import { shareConfig } from '@/engine/config/stored';
 import type { Engine } from '@/engine/engine';
-import { SharelineError } from '@/engine/errors';
 import { divide } from '@/engine/plan/divide';
 import { type Draft, draftPlan } from '@/engine/plan/draft';
 import { chooseScope } from '@/engine/plan/incremental';
-import type { Plan } from '@/engine/plan/plan';
+import { forgetBaselines, forgetLostBaselines } from '@/engine/plan/lost-rows';
+import type { Plan, Stream, Work } from '@/engine/plan/plan';
 import { rangeOfFirst } from '@/engine/plan/row-limit';
 import {
   claimsOf,
-  forgetLostBaselines,
-  lostRows,
   place,
   type Placement,
   refuseArchiveTables,
@@ -21,6 +19,7 @@ import { claimTables } from '@/engine/runs/claims';
 import type { Start } from '@/engine/runs/kind';
 import { countOf, logRun } from '@/engine/runs/log';
 import type { OpenRun, PlannedRun } from '@/engine/runs/open-run';
+import { checkStillWhole } from './closing-check';
 
 export async function begin(
   engine: Engine,
@@ -32,30 +31,40 @@ export async function begin(
   const draft = await draftPlan(config, run);
   const { selection } = draft;
   const placements = await secureTargets(engine, run, draft.plan);
+  signal.throwIfAborted();
+  // A column that has only now been added is empty in the rows that an earlier run wrote.
+  const altered = await prepareTargets(engine, run, draft.plan);
+  await forgetBaselines(
+    engine.db,
+    placements.filter(({ stream }) => altered.includes(stream)),
+  );
+  await forgetLostBaselines(engine.db, run.target, placements);
   const { plan, baseline, log } = await chooseScope(engine.db, run.share.id, source, draft);
 
   const range = config.limit
     ? await rangeOfFirst(source, selection, config.limit, signal)
     : undefined;
-  const [{ work, expected }] = await Promise.all([
-    divide(source, plan, { range, among: selection.among }),
-    prepareTargets(engine, run, plan),
-  ]);
+  const { work, expected } = await divide(source, plan, { range, among: selection.among });
   const tallies = placements.map(({ location }, stream) => ({
     location,
     expected: expected[stream],
+    // An instance's are withheld from everyone. A database withholds them from this account.
+    hiddenFields:
+      source.isInstance || config.fields.length > 0 ? [] : withheldFrom(plan.streams[stream]),
   }));
-  return { plan, work, tallies, baseline, log: [...log, ...describeStart(draft, expected)] };
+  const closing: Work = { stream: 0, action: 'complete' };
+  return {
+    plan: { ...plan, phases: [[closing]] },
+    work,
+    tallies,
+    baseline,
+    log: [...log, ...describeStart(draft, expected)],
+  };
 }
 
 export async function resume(engine: Engine, run: PlannedRun): Promise<void> {
-  const placements = await secureTargets(engine, run, run.plan);
-  const where = { runId: run.runId, ...lostRows(placements) };
-  const lost = await engine.db.runTally.findFirst({ where });
-  if (lost) {
-    const message = `${lost.targetTable} was emptied after this run wrote to it.`;
-    throw new SharelineError('conflict', message, { remedy: 'Run the share again.' });
-  }
+  await secureTargets(engine, run, run.plan);
+  await checkStillWhole(engine, run);
   await prepareTargets(engine, run, run.plan);
 }
 
@@ -71,25 +80,32 @@ export async function secureTargets(
   await claimTables(db, run.runId, claimsOf(intended));
   // The run that held a claim until now may have filled its table in the meantime.
   const placements = await place(run.target, plan.streams);
-  const source = { sourceId: run.share.sourceId, sourceAddress: plan.sourceAddress };
-  await takeOwnership(db, placements, source, shareConfig(run.share).allowMerge);
-  await forgetLostBaselines(db, placements);
+  await takeOwnership(db, placements, {
+    sourceAddress: plan.sourceAddress,
+    // The demo's address changes when something else has taken its port.
+    allowMerge: shareConfig(run.share).allowMerge || run.share.demo,
+    // An instance's tables always have rows, under ids that no other record has.
+    mayAdopt: plan.insertOnly || run.to.source.isInstance,
+  });
   return placements;
 }
 
-export async function prepareTargets(engine: Engine, run: OpenRun, plan: Plan) {
-  const { db } = engine;
-  const { runId, target } = run;
-  const tables = plan.streams.map((stream) => stream.target.name);
-  await logRun(
-    db,
-    runId,
-    'warning',
-    ...(await admitToTarget(engine, run, tables, plan.acceptLosses ?? false)),
-  );
+/** Returns the streams whose tables had to be created or changed. */
+export async function prepareTargets(engine: Engine, run: OpenRun, plan: Plan): Promise<Stream[]> {
+  const tables = plan.streams.map(({ target }) => target.name);
+  const losses = await admitToTarget(engine, run, tables, plan.acceptLosses ?? false);
+  await logRun(engine.db, run.runId, 'warning', ...losses);
+  const altered: Stream[] = [];
   for (const stream of plan.streams) {
-    await logRun(db, runId, 'info', ...(await target.prepare(stream.target)));
+    const changes = await run.target.prepare(stream.target);
+    await logRun(engine.db, run.runId, 'info', ...changes);
+    if (changes.length > 0) altered.push(stream);
   }
+  return altered;
+}
+
+function withheldFrom(stream: Stream | undefined): string[] {
+  return stream?.table.columns.filter(({ withheld }) => withheld).map(({ name }) => name) ?? [];
 }
 
 function describeStart({ plan, share }: Draft, expected: (number | undefined)[]): string[] {
@@ -97,8 +113,8 @@ function describeStart({ plan, share }: Draft, expected: (number | undefined)[])
     const count = expected[stream];
     return count === undefined ? [] : `${countOf(count, 'record')} to read from ${table.name}.`;
   });
-  const withheld = share.selection.table.columns.filter((column) => column.withheld);
+  const withheld = withheldFrom(plan.streams[0]);
   if (withheld.length === 0 || share.config.fields.length > 0) return counts;
-  const names = withheld.map(({ name }) => name).join(', ');
+  const names = withheld.join(', ');
   return [...counts, `These fields cannot be copied as columns, and are left out: ${names}.`];
 }

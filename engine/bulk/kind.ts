@@ -5,6 +5,7 @@ import { streamAt } from '@/engine/plan/plan';
 import type { RunKind } from '@/engine/runs/kind';
 import { judge } from '@/engine/runs/verdict';
 import { begin, resume } from './begin';
+import { checkStillWhole } from './closing-check';
 
 /** A bulk share copies each stream into a table of its own. */
 export const bulkRun: RunKind = {
@@ -15,7 +16,8 @@ export const bulkRun: RunKind = {
   read: ({ run, work, signal }) => readWork(run.from.source, run.plan, work, signal),
 
   async forward(task, batch) {
-    const { run, work, outbox, signal } = task;
+    const { engine, run, work, outbox, signal } = task;
+    if (work.action === 'complete') return checkStillWhole(engine, run);
     const stream = streamAt(run.plan, work.stream);
     if (work.action === 'find') return outbox.follow(await copiesOf(run, work, batch, signal));
     if (stream.kind === 'attachments') return sendAttachments(task, batch);

@@ -103,7 +103,8 @@ export function workOutChanges(snapshot: Snapshot, edits: Edits, actor: Actor, d
 const adminKinds: Kind[] = ['connection', 'queue', 'subscribe'];
 
 function requireRightToSave(actor: Actor, { kind, config }: Change<Named>): void {
-  const hazard = hazardOf(config);
+  const merges = 'allowMerge' in config && config.allowMerge === true;
+  const hazard = hazardOf(config) ?? (merges && 'which may overwrite rows from elsewhere');
   const least = hazard || adminKinds.includes(kind) ? 'admin' : 'operator';
   requireRole(actor, least, `save the ${kind} "${config.name}"${hazard ? `, ${hazard}` : ''}`);
 }

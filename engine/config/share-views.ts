@@ -33,12 +33,15 @@ async function readRows(db: Database, kind: ShareKind, filter?: Prisma.ShareWher
   });
   return rows.map((row) => {
     const own = runs.filter(({ shareId }) => shareId === row.id).map(summarizeRun);
+    const completed = own.find(({ status }) => status === 'completed') ?? null;
     const view = {
       name: row.name,
       sourceType: row.source.type,
       target: row.queue.target.name,
       latestRun: own[0] ?? null,
-      lastCompletedRun: own.find(({ status }) => status === 'completed') ?? null,
+      lastCompletedRun: completed,
+      // A run from before an edit says nothing about what is selected now.
+      currentAsOf: completed && completed.createdAt >= row.updatedAt ? completed.startedAt : null,
       schedules: row.memberships.map(({ schedule }) => schedule.name),
       nextRunAt: row.memberships[0]?.schedule.nextAt ?? null,
       demo: row.demo,

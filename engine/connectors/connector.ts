@@ -113,6 +113,10 @@ export interface WriteOptions {
   acceptLosses?: boolean;
 }
 
+/** The cause for a row that a target took, but altered or dropped. */
+export const notAsSent =
+  'The table does not hold the record as it was sent. Check its triggers, policies and generated columns.';
+
 /** Accounts for every row of a batch exactly once. */
 export interface WriteResult {
   written: number;
@@ -126,6 +130,8 @@ export interface WriteResult {
 export interface Target {
   /** Where `name` lives, such that two spellings of one table give the same text. */
   locate(name: string): Promise<{ location: string; exists: boolean; empty: boolean }>;
+  /** On a target that can count its rows cheaply. */
+  holdsAtLeast?(name: string, rows: number): Promise<boolean>;
   /**
    * Creates the table, or adds and widens columns, so that it holds `shape`'s values exactly.
    * Throws `incompatible_target` rather than narrow or drop. Returns each change in words.

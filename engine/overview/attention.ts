@@ -35,12 +35,16 @@ export function needsAttention(facts: Facts): Attention[] {
   return items.sort((a, b) => a.severity.localeCompare(b.severity));
 }
 
-function aboutRun({ id, share, status, error, waitingFor, stopping }: RunSummary): Attention[] {
+function aboutRun(run: RunSummary): Attention[] {
+  const { id, share, status, error, waitingFor, stopping, tables } = run;
   const item = (severity: Attention['severity'], title: string, detail: string | null) => [
     { severity, title, detail: detail ?? '', about: { run: id } },
   ];
   if (status === 'failed') return item('error', `${share} failed`, error);
   if (status === 'incomplete') return item('error', `${share} is incomplete`, error);
+  const hasGaps = tables.some((table) => table.hiddenFields.length > 0 || table.superseded > 0);
+  if (status === 'completed' && hasGaps)
+    return item('warning', `${share} differs from its source`, run.warnings.join(' '));
   if (status === 'paused')
     return item('warning', `${share} is paused`, 'Resume or cancel the run.');
   return waitingFor && !stopping ? item('warning', `${share} is waiting`, waitingFor) : [];

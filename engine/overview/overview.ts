@@ -65,7 +65,7 @@ async function freshness(db: Database) {
       (SELECT id FROM "Run" WHERE "shareId" = share.id AND kind = share.kind
         AND "finishedAt" IS NOT NULL ORDER BY id DESC LIMIT 1) AS "lastRunId",
       (SELECT "startedAt" FROM "Run" WHERE "shareId" = share.id AND kind = share.kind
-        AND status = 'completed' ORDER BY id DESC LIMIT 1) AS "currentAsOf"
+        AND status = 'completed' AND "createdAt" >= share."updatedAt" ORDER BY id DESC LIMIT 1) AS "currentAsOf"
     FROM "Share" share ORDER BY name`;
   const ids = shares.flatMap(({ lastRunId }) => lastRunId ?? []);
   const runs = await db.run.findMany({ where: { id: { in: ids } }, include: withTallies });

@@ -1,4 +1,5 @@
 import type { Page, Source } from '@/engine/connectors/connector';
+import { Batch } from '@/engine/data/batch';
 import { columnsNamed, type Plan, streamAt, type Work } from '@/engine/plan/plan';
 
 /** The pages of a task's part of its stream. */
@@ -9,6 +10,7 @@ export function readWork(
   signal: AbortSignal,
 ): AsyncIterable<Page> {
   const { action, range, among } = work;
+  if (action === 'complete') return oneEmptyPage();
   const { table, condition, changed, links = [], target } = streamAt(plan, work.stream);
   if (action !== 'find')
     return source.read({ table, condition, range, among }, target.columns, { signal });
@@ -16,4 +18,8 @@ export function readWork(
   const columns = columnsNamed(table, [...table.key, ...links.map(({ column }) => column)]);
   const wanted = among ? condition : (changed ?? condition);
   return source.read({ table, condition: wanted, range, among }, columns, { signal });
+}
+
+async function* oneEmptyPage(): AsyncGenerator<Page> {
+  yield { batch: new Batch([], []), hidden: 0 };
 }

@@ -1,5 +1,6 @@
 import type { Selection } from '@/engine/connectors/connector';
 import type { Column, Table, TableShape } from '@/engine/data/table';
+import { SharelineError } from '@/engine/errors';
 import type { Condition } from '@/engine/query/condition';
 import type { Transaction } from '@/engine/store/database';
 
@@ -55,7 +56,7 @@ export interface Work extends Pick<Selection, 'range' | 'among'> {
   /**
    * `copy` sends records and queues the related data behind them; `retry` only sends them.
    * `find` reads keys alone, and queues copies of the records that belong to the share.
-   * `complete` reads nothing, and closes the run in an archive.
+   * `complete` reads nothing, and makes the run's last checks or records.
    */
   action: 'copy' | 'retry' | 'find' | 'complete';
 }
@@ -64,7 +65,9 @@ export const planFormat = 1;
 
 export async function loadPlan(db: Transaction, runId: number): Promise<Plan | undefined> {
   const stored = await db.runPlan.findUnique({ where: { runId } });
-  return stored ? (JSON.parse(stored.content) as Plan) : undefined;
+  if (!stored) return undefined;
+  if (stored.format === planFormat) return JSON.parse(stored.content) as Plan;
+  throw new SharelineError('unsupported', `Run ${runId} was planned by a newer Shareline.`);
 }
 
 export function streamAt(plan: Plan, index: number): Stream {

@@ -44,56 +44,50 @@ export async function refuseCopyOntoItself(source: Connector, placements: Placem
   }
 }
 
-/** Records who fills each target table, and refuses one that another source has filled. */
+interface Tenancy {
+  sourceAddress: string;
+  /** Whether the run may write beside rows from another source. */
+  allowMerge: boolean;
+  /** Whether it may write beside rows that Shareline did not write. */
+  mayAdopt: boolean;
+}
+
+/** Records which source fills each target table, and refuses one that holds other rows. */
 export async function takeOwnership(
   db: Database,
   placements: Placement[],
-  source: { sourceId: string; sourceAddress: string },
-  allowMerge: boolean,
+  tenancy: Tenancy,
 ): Promise<void> {
-  const owners = await db.targetTable.findMany({
-    where: { location: { in: placements.filter(({ empty }) => !empty).map((at) => at.location) } },
-  });
+  const { sourceAddress, allowMerge, mayAdopt } = tenancy;
+  const filled = placements.filter(({ empty }) => !empty).map(({ location }) => location);
+  const owners = await db.targetTable.findMany({ where: { location: { in: filled } } });
   const newOwners: typeof owners = [];
-  for (const { stream, location } of placements) {
+  for (const { stream, location, empty } of placements) {
+    const sourceTable = stream.table.name;
     const owner = [...owners, ...newOwners].find((known) => known.location === location);
-    if (!owner) {
-      newOwners.push({ location, ...source, sourceTable: stream.table.name });
-      continue;
+    const isOurs = owner?.sourceAddress === sourceAddress && owner.sourceTable === sourceTable;
+    if (!allowMerge && (owner ? !isOurs : !empty && !mayAdopt)) {
+      const held = owner
+        ? `${owner.sourceTable} from ${owner.sourceAddress}`
+        : 'rows that Shareline did not write';
+      const message = `The target table ${stream.target.name} holds ${held}, which ${sourceTable} from ${sourceAddress} could overwrite.`;
+      throw new SharelineError('conflict', message, {
+        remedy:
+          'Set targetTable to another name, or have an admin set allowMerge if both belong in one table.',
+      });
     }
-    const sameSystem =
-      owner.sourceId === source.sourceId || owner.sourceAddress === source.sourceAddress;
-    if (allowMerge || (sameSystem && owner.sourceTable === stream.table.name)) continue;
-    const message = `The target table ${stream.target.name} holds ${owner.sourceTable} from ${owner.sourceAddress}, not ${stream.table.name} from ${source.sourceAddress}.`;
-    throw new SharelineError('conflict', message, {
-      remedy: 'Set targetTable to another name, or set allowMerge if both belong in one table.',
-    });
+    // After a merge the table is the latest source's, so one that has only moved needs it just once.
+    if (!isOurs && (owner || empty || allowMerge)) {
+      newOwners.push({
+        location,
+        sourceAddress,
+        sourceTable,
+        merged: !empty || owner !== undefined,
+      });
+    }
   }
   for (const owner of newOwners) {
     const where = { location: owner.location };
     await db.targetTable.upsert({ where, create: owner, update: owner });
   }
-}
-
-/** Matches the tallies of runs that left rows in a table which is now empty or gone. */
-export function lostRows(placements: Placement[]) {
-  return {
-    location: { in: placements.filter(({ empty }) => empty).map(({ location }) => location) },
-    OR: (['written', 'unchanged', 'existing', 'superseded'] as const).map((count) => ({
-      [count]: { gt: 0 },
-    })),
-  };
-}
-
-/** Once a table has been emptied, no earlier run into it is a baseline for sending only updates. */
-export async function forgetLostBaselines(db: Database, placements: Placement[]): Promise<void> {
-  const lost = await db.runTally.findMany({
-    where: { ...lostRows(placements), run: { settledAt: { not: null } } },
-    distinct: 'location',
-  });
-  if (lost.length === 0) return;
-  await db.run.updateMany({
-    where: { tallies: { some: { location: { in: lost.map(({ location }) => location) } } } },
-    data: { settledAt: null },
-  });
 }

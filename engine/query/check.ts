@@ -45,6 +45,14 @@ function requireInstance(what: string, { isInstance }: QueryContext): void {
   );
 }
 
+/** An instance gives no sign that a script failed to parse. */
+function requireClosed(script: string): void {
+  const code = script.replace(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g, '');
+  if (/['"]/.test(code) || code.split('(').length !== code.split(')').length) {
+    throw invalid('the script has a bracket or a quote that is not closed.');
+  }
+}
+
 async function checkRelatedList({ field, value }: TermParts, context: QueryContext) {
   const [, count, inner = ''] = /^((?:[<>]=?|!?=)\d+(?:,m2m)?)(?:\^(.*))?$/s.exec(value) ?? [];
   const [tableName = '', ...link] = field.split('.');
@@ -99,6 +107,7 @@ async function checkTerm(term: QueryTerm, context: QueryContext): Promise<Checke
   const resolved = resolveTerm(parts, path, context);
   if (!resolved) {
     requireInstance('this script', context);
+    requireClosed(parts.value);
     return { terms: [{ encoded }], volatile: true };
   }
   // Refuses now what could not be sent later.

@@ -4,7 +4,11 @@ import { explain, SharelineError } from '@/engine/errors';
 import { check } from '@/testing/query-tables';
 import { readLiteral, writeLiteral } from './literal';
 import { operators } from './operators';
-import { formatQuery, parseQuery, splitValue } from './parse';
+import { formatTerm, parseQuery, splitValue } from './parse';
+
+function formatQuery({ blocks }) {
+  return joinBlocks(blocks.map((block) => block.map((clause) => clause.map(formatTerm))));
+}
 
 const tidy = (text) => formatQuery(parseQuery(text));
 

@@ -188,7 +188,3 @@ export function formatTerm({ field, operator, value }: TermParts): string {
 export function joinBlocks(blocks: string[][][]): string {
   return blocks.map((block) => block.map((clause) => clause.join('^OR')).join('^')).join('^NQ');
 }
-
-export function formatQuery({ blocks }: Query<TermParts>): string {
-  return joinBlocks(blocks.map((block) => block.map((clause) => clause.map(formatTerm))));
-}

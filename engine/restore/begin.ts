@@ -27,12 +27,8 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
   await claim(engine, run, Object.values(tables));
   const placements = await place(run.target, [stream]);
   if (run.to.address !== archive.source && !run.to.source.isInstance) {
-    await takeOwnership(
-      engine.db,
-      placements,
-      { sourceId: archive.source, sourceAddress: archive.source },
-      false,
-    );
+    const tenancy = { sourceAddress: archive.source, allowMerge: false, mayAdopt: true };
+    await takeOwnership(engine.db, placements, tenancy);
   }
   const losses = await admitToTarget(engine, run, Object.values(tables), config.acceptLosses);
 

@@ -1,3 +1,4 @@
+import { notAsSent } from '@/engine/connectors/connector';
 import { rollUpRun } from '@/engine/dashboard/totals';
 import type { Engine } from '@/engine/engine';
 import { loadPlan } from '@/engine/plan/plan';
@@ -50,7 +51,10 @@ async function finish(tx: Transaction, runId: number): Promise<void> {
   const { kind, phase, lastFailed, tallies } = await tx.run.findUniqueOrThrow({ where, include });
 
   const failed = tallies.reduce((sum, tally) => sum + Number(tally.failed), 0);
-  if (plan.retriesFailures && failed > 0 && failed < (lastFailed ?? Infinity)) {
+  const mayImprove = plan.retriesFailures && failed > 0 && failed < (lastFailed ?? Infinity);
+  // A second try would find an altered row in place, and take it for one that was never missing.
+  const altered = { runId, cause: { endsWith: notAsSent } };
+  if (mayImprove && (await tx.failedRecord.count({ where: altered })) === 0) {
     await tx.run.update({ where, data: { lastFailed: failed } });
     await requeueFailures(tx, runId, plan);
     return;
@@ -62,6 +66,7 @@ async function finish(tx: Transaction, runId: number): Promise<void> {
     await tx.run.update({ where, data: { phase: phase + 1 } });
     return addWork(tx, runId, next);
   }
+  await tx.run.update({ where, data: { warnings } });
   await logRun(tx, runId, 'warning', ...warnings);
   await close(tx, runId, shortfalls.length > 0 ? 'incomplete' : 'completed', shortfalls.join(' '));
 }

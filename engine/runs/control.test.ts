@@ -68,7 +68,7 @@ test('a run does not resume into a table that was emptied meanwhile', async () =
   await control(id, 'resume');
   expect(await finished(id)).toMatchObject({
     status: 'failed',
-    error: expect.stringContaining('was emptied'),
+    error: expect.stringContaining('Rows were deleted'),
   });
 });
 

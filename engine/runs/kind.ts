@@ -12,7 +12,7 @@ export interface Start<P extends Plan> {
   plan: P;
   work: Work[];
   /** For each stream: where it writes, and how many records its source counts. */
-  tallies: { location: string; expected?: number; role?: string }[];
+  tallies: { location: string; expected?: number; role?: string; hiddenFields?: string[] }[];
   log: string[];
   /** For a run that a later one may build on. */
   baseline?: { fingerprint: string; settledAt?: string };

@@ -87,7 +87,7 @@ export class Lease {
   }
 
   get #held() {
-    return { id: this.task.id, epoch: this.task.epoch };
+    return { id: this.task.id, epoch: this.task.epoch, leased: true };
   }
 
   async #renew(): Promise<void> {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { Engine } from '@/engine/engine';
 import { SharelineError } from '@/engine/errors';
 import { transfer } from '@/engine/pipeline/transfer';
@@ -20,7 +21,9 @@ export async function performTask(engine: Engine, taskId: number, shutdown: Abor
   try {
     shutdown.throwIfAborted();
     refuseIfDeadly(lease);
-    await (lease.task.work === null ? startRun(engine, lease) : transfer(engine, lease));
+    // A start may be deep in a slow count. Its lease keeps it from saving anything once it is let go.
+    const start = () => Promise.race([startRun(engine, lease), once(lease.signal, 'abort')]);
+    await (lease.task.work === null ? start() : transfer(engine, lease));
   } catch (error) {
     const isStopping = shutdown.aborted || lease.signal.aborted;
     if (!isStopping) wait = await handle(engine, lease, error);
@@ -45,6 +48,11 @@ async function handle({ db }: Engine, { task }: Lease, error: unknown): Promise<
   const patience = task.work === null ? patienceMs.start : patienceMs.transfer;
   const retry = planRetry(error, task.failingSince, patience);
   if (!retry) await stopRun(db, task.runId, error);
-  else if (!task.failingSince) await logRun(db, task.runId, 'warning', retry.waitingFor);
+  else {
+    // One outage meets every task of a run, and is worth one line.
+    const where = { runId: task.runId, waitingFor: retry.waitingFor };
+    const isNews = (await db.runTask.count({ where })) === 0;
+    if (isNews && !task.failingSince) await logRun(db, task.runId, 'warning', retry.waitingFor);
+  }
   return retry;
 }

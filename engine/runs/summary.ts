@@ -70,6 +70,7 @@ export function summarizeRun(run: RunWithTallies) {
       ? { deleted: Number(purge.written), kept: Number(purge.kept), failed: Number(purge.failed) }
       : null,
     error: run.error,
+    warnings: run.warnings,
     waitingFor: waitingFor(run),
     startedBy: run.startedBy,
     createdAt: run.createdAt,
@@ -89,6 +90,7 @@ function summarizeTally(tally: RunTally) {
     written: Number(tally.written),
     unchanged: Number(tally.unchanged),
     skipped: Number(tally.existing + tally.superseded),
+    superseded: Number(tally.superseded),
     skipReasons: [
       { reason: 'Already in the target, and left as it is', count: tally.existing },
       { reason: 'The target holds a newer version', count: tally.superseded },

@@ -15,7 +15,8 @@ export function judge(plan: Plan, tallies: RunTally[]): Verdict {
       .filter((tally) => tally[count] > 0)
       .map((tally) => sentence(`${countOf(tally[count], 'record')} of ${tally.table}`));
 
-  const failed = each('failed', (records) => `${records} failed.`);
+  const gap = judgeCount(plan, tallies);
+  const failed = [...each('failed', (records) => `${records} failed.`), ...gap.shortfalls];
   const hidden = [
     ...each('hidden', (records) => `The source hides ${records} from this account.`),
     ...plan.filteredTables.map(
@@ -23,10 +24,11 @@ export function judge(plan: Plan, tallies: RunTally[]): Verdict {
     ),
   ];
   const warnings = [
-    ...unmetExpectations(plan, tallies),
+    ...gap.warnings,
     ...each(
       'superseded',
-      (records) => `The target holds a newer version of ${records}, and kept it.`,
+      (records) =>
+        `The target holds a newer version of ${records}, and kept it. A compare with repair replaces it.`,
     ),
     ...tallies
       .filter(({ hiddenFields }) => hiddenFields.length > 0)
@@ -37,18 +39,25 @@ export function judge(plan: Plan, tallies: RunTally[]): Verdict {
   ];
 
   if (plan.acceptHiddenRows) return { shortfalls: failed, warnings: [...hidden, ...warnings] };
-  const remedy = 'Give the account access, or set acceptHiddenRows on the share.';
+  const remedy =
+    'Give the account access, or have the share accept hidden rows (acceptHiddenRows).';
   return { shortfalls: hidden.length > 0 ? [...failed, ...hidden, remedy] : failed, warnings };
 }
 
-function unmetExpectations({ streams, listed }: Plan, tallies: RunTally[]): string[] {
+/** Records come and go on a live table. More missing than this is no longer put down to that. */
+const tolerated = { records: 100, share: 0.02 };
+
+function judgeCount({ streams, listed }: Plan, tallies: RunTally[]): Verdict {
   const leading = tallies.filter(({ stream }) => streams[stream]?.leads);
   const found = leading.reduce((sum, { read, hidden }) => sum + Number(read + hidden), 0);
-  const expected = listed ?? leading.reduce((sum, tally) => sum + Number(tally.expected), 0);
-  if (found === expected) return [];
-  return [
-    listed
-      ? `Of ${countOf(listed, 'listed id')}, ${listed - found} matched no record that the share selects.`
-      : `The source counted ${countOf(expected, 'record')} at the start and had ${found.toLocaleString('en')} as it was read.`,
-  ];
+  const expected = leading.reduce((sum, tally) => sum + Number(tally.expected), 0);
+  const counted = `The source counted ${countOf(expected, 'record')} at the start and had ${found.toLocaleString('en')} as it was read.`;
+  if (expected - found > Math.max(tolerated.records, expected * tolerated.share)) {
+    return { shortfalls: [`${counted} Run it again once the table has settled.`], warnings: [] };
+  }
+  if (listed && found < listed) {
+    const unmatched = `Of ${countOf(listed, 'listed id')}, ${listed - found} matched no record that the share selects.`;
+    return { shortfalls: [], warnings: [unmatched] };
+  }
+  return { shortfalls: [], warnings: found === expected ? [] : [counted] };
 }

@@ -73,6 +73,7 @@ async function cautionFor({ db }: Engine, run: OpenRun, own: Stream, location: s
   const owner = await db.targetTable.findUnique({ where: { location } });
   const isMerged =
     shareConfig(run.share).allowMerge ||
+    owner?.merged ||
     (owner && (owner.sourceAddress !== run.from.address || owner.sourceTable !== own.table.name));
   return isMerged ? `${own.target.name} may hold rows from another source.` : undefined;
 }

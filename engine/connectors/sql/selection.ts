@@ -28,9 +28,13 @@ export class SelectionSql {
     this.#key = table.key.map((name) => this.#column(name));
     const tests = [toSql(condition, { alias, dialect })];
     // Bounds use the key's own type and collation, as ORDER BY does, and so its index.
+    const keyValue = (value: string, index: number) => {
+      const column = table.columns.find(({ name }) => name === table.key[index]);
+      return column?.type === 'other' ? dialect.parameter(value, column) : dialect.literal(value);
+    };
     const bound = (operator: string, key: Key) => {
       checkLength(key, table.key);
-      return `(${this.#key.join(', ')}) ${operator} (${key.map(dialect.literal).join(', ')})`;
+      return `(${this.#key.join(', ')}) ${operator} (${key.map(keyValue).join(', ')})`;
     };
     if (range?.after) tests.push(bound('>', range.after));
     if (range?.upTo) tests.push(bound('<=', range.upTo));

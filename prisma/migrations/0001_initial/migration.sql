@@ -244,6 +244,7 @@ CREATE TABLE "Run" (
     "fingerprint" TEXT,
     "settledAt" TEXT,
     "error" TEXT,
+    "warnings" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "startedAt" TIMESTAMPTZ,
     "finishedAt" TIMESTAMPTZ,
@@ -364,9 +365,9 @@ CREATE TABLE "StoredBatch" (
 -- CreateTable
 CREATE TABLE "TargetTable" (
     "location" TEXT NOT NULL,
-    "sourceId" TEXT NOT NULL,
     "sourceAddress" TEXT NOT NULL,
     "sourceTable" TEXT NOT NULL,
+    "merged" BOOLEAN NOT NULL,
 
     CONSTRAINT "TargetTable_pkey" PRIMARY KEY ("location")
 );

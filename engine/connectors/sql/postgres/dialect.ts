@@ -9,6 +9,9 @@ import type { Session } from './session';
 
 /** A value that is out of an integer column's range must compare as unequal, not raise an error. */
 function parameter(value: string, column: Column): string {
+  // Beside a composite type, a bare literal is taken for a record of no known type.
+  if (column.type === 'other' && value.startsWith('('))
+    return `${literal(value)}::${column.native?.type}`;
   if (column.type !== 'integer') return literal(value);
   return `${literal(value)}::${/^-?\d{1,18}$/.test(value) ? 'bigint' : 'numeric'}`;
 }

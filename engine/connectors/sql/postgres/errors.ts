@@ -45,7 +45,10 @@ const meanings: [state: RegExp, code: ErrorCode, remedy?: string][] = [
 function translateServerError(error: pg.DatabaseError): SharelineError {
   const [, code = 'unsupported', remedy = error.hint] =
     meanings.find(([state]) => state.test(error.code ?? '')) ?? [];
-  return new SharelineError(code, `PostgreSQL says: ${error.message}.`, { remedy, cause: error });
+  // These quote a value, and an error is shown to people who may see no records.
+  const mayQuoteValue = /^(22|P0)/.test(error.code ?? '');
+  const message = mayQuoteValue ? error.message.replace(/".*"/s, '"…"') : error.message;
+  return new SharelineError(code, `PostgreSQL says: ${message}.`, { remedy, cause: error });
 }
 
 /** For anything that the driver throws. Its texts never hold the password. */

@@ -95,7 +95,7 @@ export class Stage {
 
   create(): string {
     return `CREATE TEMP TABLE ${stageTable} (
-      position integer, ${list(this.columns, definition)},
+      position integer, altered boolean, ${list(this.columns, definition)},
       PRIMARY KEY (${list(this.#key, ({ slot }) => slot)}))`;
   }
 
@@ -128,15 +128,19 @@ export class Stage {
     const altered = compare ? `NOT ${this.#newer} AND ${differ(this.columns)}` : 'false';
     return `SELECT count(*)::integer AS total,
       count(*) FILTER (WHERE ${this.#newer})::integer AS superseded,
-      coalesce(array_agg(s.position) FILTER (WHERE t.ctid IS NULL OR ${altered}), '{}') AS lost
+      coalesce(array_agg(s.position) FILTER (WHERE t.ctid IS NULL OR s.altered OR ${altered}), '{}') AS lost
       FROM ${stageTable} s LEFT JOIN ${this.#table} t ON ${this.#matches}`;
   }
 
-  /** A row stays behind if the table computes a generated column otherwise than the source did. */
+  /** A row stays behind, marked, if a trigger or a generated column made it differ from what was sent. */
   #unstage(write: string): string {
-    const generated = this.columns.filter(({ stored }) => stored.generated);
-    const returned = list([...new Set([...this.#key, ...generated])], (c) => `t.${name(c)}`);
-    return `WITH t AS (${write} RETURNING ${returned})
-      DELETE FROM ${stageTable} s USING t WHERE ${this.#matches} AND NOT ${differ(generated)}`;
+    const checked = this.columns.filter(
+      ({ stored }) => stored.generated || this.relation.intercepts,
+    );
+    const returned = list([...new Set([...this.#key, ...checked])], (c) => `t.${name(c)}`);
+    const mark = `, marked AS (
+      UPDATE ${stageTable} s SET altered = true FROM t WHERE ${this.#matches} AND ${differ(checked)})`;
+    return `WITH t AS (${write} RETURNING ${returned})${checked.length > 0 ? mark : ''}
+      DELETE FROM ${stageTable} s USING t WHERE ${this.#matches} AND NOT ${differ(checked)}`;
   }
 }

@@ -32,6 +32,11 @@ export class PostgresTarget implements Target {
     });
   }
 
+  async holdsAtLeast(name: string, rows: number): Promise<boolean> {
+    const query = `SELECT FROM ${tableSql(this.database.parse(name))} OFFSET ${rows - 1} LIMIT 1`;
+    return (await this.database.rows(query)).length > 0;
+  }
+
   prepare(shape: TableShape): Promise<string[]> {
     return prepare(this.database, shape);
   }

@@ -1,4 +1,4 @@
-import type { WriteOptions, WriteResult } from '@/engine/connectors/connector';
+import { notAsSent, type WriteOptions, type WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import type { Key, TableShape } from '@/engine/data/table';
 import {
@@ -23,9 +23,6 @@ type Route = 'direct' | 'staged' | 'isolating';
 
 /** Some row is bad, though the server raised no error. */
 class SuspectRows extends Error {}
-
-const lostCause =
-  'The table does not hold the record as it was sent. Check its triggers, policies and generated columns.';
 
 /** Rows that have the same columns. */
 interface Part {
@@ -133,7 +130,7 @@ class Write {
 
   #account(batch: Batch, remainder: Remainder, causes: Map<number, string>): WriteResult {
     const written = batch.size - causes.size - remainder.total;
-    for (const position of remainder.lost) causes.set(position as number, lostCause);
+    for (const position of remainder.lost) causes.set(position as number, notAsSent);
     const keys = causes.size > 0 ? batch.keys(this.shape.key) : [];
     const failed = [...causes]
       .sort(([a], [b]) => a - b)

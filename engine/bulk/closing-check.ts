@@ -1,0 +1,30 @@
+import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
+import { lostSince } from '@/engine/plan/lost-rows';
+import { place } from '@/engine/plan/target-tables';
+import type { PlannedRun } from '@/engine/runs/open-run';
+
+const remedy = 'Run the share again.';
+
+/** Refuses if something outside the run has undone or spoilt what it has written. */
+export async function checkStillWhole({ db }: Engine, run: PlannedRun): Promise<void> {
+  const { plan, target, runId } = run;
+  const [lost] = await lostSince(db, target, await place(target, plan.streams), runId);
+  if (lost) {
+    const message = `Rows were deleted from ${lost.stream.target.name} after this run wrote them.`;
+    throw new SharelineError('conflict', message, { remedy });
+  }
+
+  // An instance's values go into columns with no limit. A database's would be rounded to the old type.
+  const { source } = run.from;
+  for (const stream of source.isInstance ? [] : plan.streams) {
+    const { columns } = await source.describe(stream.table.name);
+    const types = new Map(columns.map(({ name, native }) => [name, native?.type]));
+    const retyped = stream.target.columns.find(
+      ({ name, native }) => types.get(name) !== native?.type,
+    );
+    if (!retyped) continue;
+    const message = `The column ${retyped.name} of ${stream.table.name} changed during the run, so copies of it may not be exact.`;
+    throw new SharelineError('conflict', message, { remedy });
+  }
+}
