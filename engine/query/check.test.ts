@@ -48,6 +48,7 @@ test.each([
   ["opened_at>javascript:gs.dateGenerate('2025-02-30','start')", /no date 2025-02-30/],
   ['priority>javascript:gs.daysAgo(1)', /does not hold dates/],
   ['bogus=javascript:gs.getUserID()', /no field bogus/],
+  ['opened_at>javascript:gs.daysAgoStart(30', /not closed/],
   ['title=javascript:"a\\u005eb"', /caret/],
   ['RLQUERYtask_sla.task,>=1^breached=true^ENDRLQUERY', /task_sla has no field breached/],
 ])('%s is refused', async (text, message) => {

@@ -4,7 +4,7 @@ import { explain, SharelineError } from '@/engine/errors';
 import { check } from '@/testing/query-tables';
 import { readLiteral, writeLiteral } from './literal';
 import { operators } from './operators';
-import { formatTerm, parseQuery, splitValue } from './parse';
+import { formatTerm, joinBlocks, parseQuery, splitValue } from './parse';
 
 function formatQuery({ blocks }) {
   return joinBlocks(blocks.map((block) => block.map((clause) => clause.map(formatTerm))));
