@@ -25,7 +25,7 @@ export const switches = {
   },
   allowMerge: {
     label: 'Allow merging',
-    hint: 'May write to a table that another source already fills. Rows with the same key overwrite each other.',
+    hint: 'May write to a table that holds rows from elsewhere. Rows with the same key overwrite each other. Only an admin can save this.',
   },
   acceptLosses: {
     label: 'Accept what the target cannot keep',
