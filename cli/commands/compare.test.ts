@@ -25,10 +25,13 @@ test('compare exits 0 only once the source and the target agree', async () => {
       shares: [{ name: 'items', source: 'shop', table: 'item', queue: 'out' }],
     },
   });
-  await command('run', 'items');
+  expect(await command('run', 'items')).toMatchObject({ code: 0 });
   await sql(shop, `UPDATE item SET name = 'New' WHERE id = 1`);
 
-  expect(await command('compare', 'items', '--quick')).toMatchObject({ code: 0 });
+  expect(await command('compare', 'items', '--quick')).toMatchObject({
+    code: 0,
+    stdout: 'They agree: 100 identical.\n',
+  });
   expect(await command('compare', 'items')).toMatchObject({
     code: 1,
     stdout: 'They differ: 99 identical, 1 different.\n  different: item ["1"] in ["name"]\n',

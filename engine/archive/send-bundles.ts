@@ -1,59 +1,31 @@
-import { Batch } from '@/engine/data/batch';
+import type { Batch } from '@/engine/data/batch';
 import type { Bundle } from '@/engine/data/bundle';
 import { sendContent } from '@/engine/pipeline/attachments';
 import { streamAt } from '@/engine/plan/plan';
 import type { Task } from '@/engine/runs/kind';
-import { countOf } from '@/engine/runs/log';
+import { bundleGroups, failAll } from './bundle-groups';
 import { attachmentsOf, lacksContent } from './content';
 import { type ArchivePlan, readerOf, storeOf } from './plan';
-import { mostRelatedRows, readBundles, TooManyRows } from './read-bundles';
+import type { Bundles } from './read-bundles';
 import { toMessages, toVersion } from './versions';
-
-const recordsPerGroup = 500;
 
 /** Completes each record of a page into a bundle, and sends it behind its attachments' content. */
 export async function sendBundles(task: Task<ArchivePlan>, page: Batch): Promise<void> {
-  const size = task.run.plan.coverage.branches.length > 0 ? recordsPerGroup : page.size;
-  for (let start = 0; start < page.size; start += size) {
-    await sendGroup(task, new Batch(page.columns, page.rows.slice(start, start + size)));
-  }
+  const { from, plan } = task.run;
+  const groups = bundleGroups(task, readerOf(from, plan.purges), plan.coverage.branches, page);
+  for await (const { records, ...found } of groups) await sendGroup(task, records, found);
 }
 
-async function sendGroup(task: Task<ArchivePlan>, records: Batch): Promise<void> {
-  const { run, work, outbox, signal } = task;
+async function sendGroup(task: Task<ArchivePlan>, records: Batch, found: Bundles): Promise<void> {
+  const { run, work, outbox } = task;
   const { plan } = run;
   const { stream } = work;
   const { table } = plan.coverage.selection;
-  const failAll = (cause: string) => {
-    const failed = records.keys(table.key).map((key) => ({ key, cause }));
-    outbox.note({ stream, read: failed.length, failed });
-  };
-
-  let found;
-  try {
-    found = await readBundles(
-      readerOf(run.from, plan.purges),
-      table,
-      plan.coverage.branches,
-      records,
-      signal,
-    );
-  } catch (error) {
-    if (!(error instanceof TooManyRows)) throw error;
-    if (records.size === 1)
-      return failAll(`More than ${countOf(mostRelatedRows, 'row')} hang on the record.`);
-    await sendGroup(
-      task,
-      records.filter((_, index) => index % 2 === 0),
-    );
-    return sendGroup(
-      task,
-      records.filter((_, index) => index % 2 === 1),
-    );
-  }
   if (found.hidden > 0 && !plan.acceptHiddenRows) {
     // The source does not say whose they are, and no record may be archived as having fewer.
     return failAll(
+      task,
+      records,
       'The source hides related rows, such as journal entries, from this account. Give it access, or set acceptHiddenRows.',
     );
   }

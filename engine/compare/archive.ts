@@ -1,15 +1,11 @@
+import { bundleGroups } from '@/engine/archive/bundle-groups';
 import { draftArchive } from '@/engine/archive/check-archive';
 import { lacksContent, attachmentsOf } from '@/engine/archive/content';
 import { readerOf, storeOf } from '@/engine/archive/plan';
 import { readArchive } from '@/engine/archive/read-archive';
-import {
-  mostRelatedRows,
-  readableColumns,
-  readBundles,
-  TooManyRows,
-} from '@/engine/archive/read-bundles';
+import { readableColumns } from '@/engine/archive/read-bundles';
 import { archiveConfig } from '@/engine/config/stored';
-import { Batch } from '@/engine/data/batch';
+import type { Batch } from '@/engine/data/batch';
 import type { Branch, Bundle } from '@/engine/data/bundle';
 import type { Key } from '@/engine/data/table';
 import type { Engine } from '@/engine/engine';
@@ -18,7 +14,6 @@ import { divide } from '@/engine/plan/divide';
 import { type Plan, type Stream, streamAt } from '@/engine/plan/plan';
 import { Blocked } from '@/engine/runs/claims';
 import type { Start, Task } from '@/engine/runs/kind';
-import { countOf } from '@/engine/runs/log';
 import type { OpenRun } from '@/engine/runs/open-run';
 import { cellsIn, differingBundles, lostContent } from './bundles';
 import { differingFields, type FieldDifference } from './fields';
@@ -34,8 +29,6 @@ interface ArchiveComparePlan extends Plan {
   exact: boolean;
 }
 
-const recordsPerGroup = 500;
-
 /** An archive's source against its latest versions. What only the archive has is no disagreement. */
 export const compareArchive: Subject<ArchiveComparePlan> = {
   ...readsOnly,
@@ -44,11 +37,7 @@ export const compareArchive: Subject<ArchiveComparePlan> = {
   read: ({ run: { from, plan }, work, signal }) =>
     readWork(readerOf(from, plan.exact), plan, work, signal),
 
-  async forward(task, { columns, rows }) {
-    for (let start = 0; start < rows.length; start += recordsPerGroup) {
-      await compareGroup(task, new Batch(columns, rows.slice(start, start + recordsPerGroup)));
-    }
-  },
+  forward: comparePage,
 };
 
 async function begin({ db }: Engine, run: OpenRun): Promise<Start<ArchiveComparePlan>> {
@@ -98,41 +87,27 @@ async function findStored({ to, share }: OpenRun) {
   return last && { archiveId: archive.id, asOfRun: last.number };
 }
 
-async function compareGroup(task: Task<ArchiveComparePlan>, records: Batch): Promise<void> {
-  const { run, work, outbox, signal } = task;
-  const { stream } = work;
-  const { table } = streamAt(run.plan, stream);
-  const keys = records.keys(table.key);
+async function comparePage(task: Task<ArchiveComparePlan>, page: Batch): Promise<void> {
+  const {
+    run,
+    work: { stream },
+    outbox,
+  } = task;
+  const { plan } = run;
   if (optionsOf(run).quick) {
-    const { columns, rows } = records;
-    return judgeEach(task, keys, ({ record }, index) =>
-      differingFields(columns, rows[index] ?? [], cellsIn(record, columns)),
+    const { columns, rows } = page;
+    return judgeEach(task, page.keys(streamAt(plan, stream).table.key), ({ record }, place) =>
+      differingFields(columns, rows[place] ?? [], cellsIn(record, columns)),
     );
   }
-
-  let found;
-  try {
-    const source = readerOf(run.from, run.plan.exact);
-    found = await readBundles(source, table, run.plan.branches, records, signal);
-  } catch (error) {
-    if (!(error instanceof TooManyRows)) throw error;
-    const cause = `More than ${countOf(mostRelatedRows, 'row')} hang on the record.`;
-    if (keys.length === 1)
-      return outbox.note({ stream, read: 1, failed: keys.map((key) => ({ key, cause })) });
-    for (const half of [0, 1])
-      await compareGroup(
-        task,
-        records.filter((_, at) => at % 2 === half),
-      );
-    return;
+  const source = readerOf(run.from, plan.exact);
+  for await (const { bundles, hidden } of bundleGroups(task, source, plan.branches, page)) {
+    outbox.note({ stream, hidden });
+    const keys = bundles.map(({ key }) => key);
+    await judgeEach(task, keys, (archived, place) =>
+      differingBundles(bundles[place] as Bundle, archived),
+    );
   }
-  const { bundles, hidden } = found;
-  outbox.note({ stream, hidden });
-  await judgeEach(
-    task,
-    bundles.map(({ key }) => key),
-    (archived, index) => differingBundles(bundles[index] as Bundle, archived),
-  );
 }
 
 /** Finds each key's archived bundle. `differences` gets it with the key's place in `keys`. */

@@ -45,6 +45,11 @@ describe('a share of a SQL table', () => {
       DELETE FROM item WHERE id IN (3, 4); INSERT INTO item (id) VALUES (500);
       UPDATE item SET name = 'Secret 7', price = null WHERE id = 7`);
     const before = await contentOf(warehouse, 'item');
+    expect(await compare('item', { quick: true })).toMatchObject({
+      missing: 2,
+      different: 0,
+      extra: 1,
+    });
 
     const found = await compare('item');
     expect(found).toMatchObject({
@@ -208,7 +213,10 @@ describe('deleting', () => {
   test('asks before deleting from a table that the share never filled', async () => {
     const { apply, compare, inWarehouse } = withCompare(await fromDatabase(items()));
     await inWarehouse(items(101));
-    await apply({ shares: [{ name: 'item', table: 'item', source: 'source', queue: 'out' }] });
+    const share = { name: 'item', table: 'item', source: 'source', queue: 'out' };
+    await apply({ shares: [share] });
+    expect(await compare('item', repair)).toMatchObject({ deleted: 0, run: { status: 'failed' } });
+    await apply({ shares: [{ ...share, allowMerge: true }] });
     expect(await compare('item', repair)).toMatchObject({
       deleted: 0,
       awaitingApproval: { rows: 1 },

@@ -1,9 +1,9 @@
 import { storeOf } from '@/engine/archive/plan';
-import { fromMessages, messageShape, openVersions } from '@/engine/archive/versions';
+import { fromMessages, openVersions } from '@/engine/archive/versions';
 import { Batch } from '@/engine/data/batch';
 import type { Table } from '@/engine/data/table';
 import { groupBy } from '@/engine/data/group-by';
-import { nameAtDestination } from '@/engine/restore/begin';
+import { nameAtDestination, planReading } from '@/engine/restore/begin';
 import { restoreRun } from '@/engine/restore/kind';
 import type { RestorePlan } from '@/engine/restore/plan';
 import { resolveRestore } from '@/engine/restore/resolve';
@@ -22,8 +22,8 @@ export const previewRestore: Subject<PreviewPlan> = {
   ...readsOnly,
 
   async begin(_, run) {
-    const { config, store, archive, asOfRun, condition } = await resolveRestore(run);
-    const { table } = archive;
+    const resolved = await resolveRestore(run);
+    const { store, archive } = resolved;
     const classes = (await store.shapes(archive.id)).filter(({ role }) => role === 'record');
     const held: PreviewPlan['held'] = {};
     const filteredTables = new Set<string>();
@@ -32,31 +32,8 @@ export const previewRestore: Subject<PreviewPlan> = {
       const found = (held[shape.name] ??= await describeIfThere(run.to.source, name, shape.key));
       if (found && (await run.to.source.hidesUncountedRows(found))) filteredTables.add(name);
     }
-    const target = messageShape(await nameAtDestination(run, table), table.key);
-    const [{ total, ranges }, damagedRuns] = await Promise.all([
-      store.split(archive.id, asOfRun, run.from.source.parallelism * 2),
-      store.damagedRuns(archive.id, asOfRun),
-    ]);
-    return {
-      plan: {
-        sourceAddress: run.from.address,
-        targetAddress: run.to.address,
-        streams: [{ kind: 'records', table, condition, target }],
-        insertOnly: !config.overwrite,
-        acceptHiddenRows: false,
-        filteredTables: [...filteredTables],
-        archiveId: archive.id,
-        asOfRun,
-        isNarrowed: config.condition !== '',
-        tables: {},
-        leftOut: [],
-        damagedRuns,
-        held,
-      },
-      work: ranges.map((range) => ({ stream: 0, action: 'copy', range })),
-      tallies: [{ location: '', expected: config.condition ? undefined : total }],
-      log: [`Comparing the archive ${archive.name} as of its run ${asOfRun} with the destination.`],
-    };
+    const reading = await planReading(run, resolved);
+    return { ...reading, plan: { ...reading.plan, filteredTables: [...filteredTables], held } };
   },
 
   read: (task) => restoreRun.read(task),

@@ -3,7 +3,6 @@ import type { RestoreConfig } from '@/engine/config/restore';
 import { restoreConfig } from '@/engine/config/stored';
 import type { Table } from '@/engine/data/table';
 import type { Engine } from '@/engine/engine';
-import type { Stream } from '@/engine/plan/plan';
 import { instanceRelations } from '@/engine/plan/related-streams';
 import { place, takeOwnership } from '@/engine/plan/target-tables';
 import { admitToTarget } from '@/engine/runs/admit';
@@ -15,17 +14,17 @@ import { isRestored, type RestorePlan } from './plan';
 import { resolveRestore } from './resolve';
 
 export async function begin(engine: Engine, run: OpenRun): Promise<Start<RestorePlan>> {
-  const { config, store, archive, asOfRun, condition } = await resolveRestore(run);
+  const resolved = await resolveRestore(run);
+  const { config, store, archive } = resolved;
   const { table } = archive;
   const leftOut = leftOutBy(config);
   const shapes = (await store.shapes(archive.id)).filter((shape) => isRestored(shape, leftOut));
   const tables: RestorePlan['tables'] = {};
   for (const held of [table, ...shapes]) tables[held.name] ??= await nameAtDestination(run, held);
 
-  const target = messageShape(tables[table.name] ?? table.name, table.key);
-  const stream: Stream = { kind: 'records', table, condition, target };
   await claim(engine, run, Object.values(tables));
-  const placements = await place(run.target, [stream]);
+  const reading = await planReading(run, resolved);
+  const placements = await place(run.target, reading.plan.streams);
   if (run.to.address !== archive.source && !run.to.source.isInstance) {
     const tenancy = { sourceAddress: archive.source, allowMerge: false, mayAdopt: true };
     await takeOwnership(engine.db, placements, tenancy);
@@ -37,6 +36,28 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
     if (await run.target.discards?.(at, Object.values(tables))) discarded.push(name);
   }
 
+  return {
+    ...reading,
+    plan: {
+      ...reading.plan,
+      acceptLosses: config.acceptLosses,
+      // A record may refer to one that comes later, or that another task restores.
+      retriesFailures: true,
+      tables,
+      leftOut: [...leftOut, ...discarded],
+    },
+    tallies: placements.map(({ location }) => ({ ...reading.tallies[0], location })),
+    log: [...reading.log, ...losses],
+  };
+}
+
+/** The start of a run that reads what the restore selects. It claims and changes nothing. */
+export async function planReading(
+  run: OpenRun,
+  { config, store, archive, asOfRun, condition }: Awaited<ReturnType<typeof resolveRestore>>,
+): Promise<Start<RestorePlan>> {
+  const { table } = archive;
+  const target = messageShape(await nameAtDestination(run, table), table.key);
   const [{ total, ranges }, damagedRuns] = await Promise.all([
     store.split(archive.id, asOfRun, run.from.source.parallelism * 2),
     store.damagedRuns(archive.id, asOfRun),
@@ -45,28 +66,21 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
     plan: {
       sourceAddress: run.from.address,
       targetAddress: run.to.address,
-      streams: [stream],
+      streams: [{ kind: 'records', table, condition, target }],
       insertOnly: !config.overwrite,
-      acceptLosses: config.acceptLosses,
       acceptHiddenRows: false,
       filteredTables: [],
-      // A record may refer to one that comes later, or that another task restores.
-      retriesFailures: true,
       archiveId: archive.id,
       asOfRun,
       isNarrowed: config.condition !== '',
-      tables,
-      leftOut: [...leftOut, ...discarded],
+      tables: {},
+      leftOut: [],
       damagedRuns,
     },
     work: ranges.map((range) => ({ stream: 0, action: 'copy', range })),
-    tallies: placements.map(({ location }) => ({
-      location,
-      expected: config.condition ? undefined : total,
-    })),
+    tallies: [{ location: '', expected: config.condition ? undefined : total }],
     log: [
       `The archive ${archive.name} holds ${countOf(total, 'record')} as of its run ${asOfRun}.`,
-      ...losses,
     ],
   };
 }

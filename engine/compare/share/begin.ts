@@ -4,6 +4,7 @@ import type { Source } from '@/engine/connectors/connector';
 import type { Engine } from '@/engine/engine';
 import { divide } from '@/engine/plan/divide';
 import { type Draft, draftPlan } from '@/engine/plan/draft';
+import { forgetBaselines, forgetLostBaselines } from '@/engine/plan/lost-rows';
 import { columnsNamed, type Stream, type Work, workAmong } from '@/engine/plan/plan';
 import { recordStreams } from '@/engine/plan/record-streams';
 import { rangeOfFirst } from '@/engine/plan/row-limit';
@@ -11,8 +12,8 @@ import { place } from '@/engine/plan/target-tables';
 import { everyRecord } from '@/engine/query/condition';
 import type { Start } from '@/engine/runs/kind';
 import type { OpenRun } from '@/engine/runs/open-run';
-import { describeIfThere } from '../look-up';
-import { describeDepth, keyAndVersion, optionsOf } from '../options';
+import { describeIfThere } from '@/engine/compare/look-up';
+import { describeDepth, keyAndVersion, optionsOf } from '@/engine/compare/options';
 import { findRivals } from './covers';
 import type { Pair, SharePlan } from './plan';
 
@@ -29,7 +30,15 @@ export async function begin(
   const records = await ownStreams(engine, run, draft);
   const own = { ...draft.plan, streams: records };
   const placements = await (repair ? secureTargets(engine, run, own) : place(run.target, records));
-  if (repair) await prepareTargets(engine, run, own);
+  if (repair) {
+    // A quick or cancelled repair may leave rows or a new column unfilled, and hide that they were.
+    const altered = await prepareTargets(engine, run, own);
+    await forgetBaselines(
+      engine.db,
+      placements.filter(({ stream }) => altered.includes(stream)),
+    );
+    await forgetLostBaselines(engine.db, run.target, placements);
+  }
 
   const pairs: Pair[] = [];
   const filteredTables = records

@@ -6,8 +6,8 @@ import { draftPlan } from '@/engine/plan/draft';
 import type { Stream } from '@/engine/plan/plan';
 import { place } from '@/engine/plan/target-tables';
 import type { OpenRun } from '@/engine/runs/open-run';
-import { absentFrom } from '../look-up';
-import { identify } from '../values';
+import { absentFrom } from '@/engine/compare/look-up';
+import { identify } from '@/engine/compare/values';
 import type { Cover, Pair } from './plan';
 
 type Rivals = Pick<Pair, 'covers' | 'doubt' | 'caution'>;

@@ -1,6 +1,6 @@
 import { countOf } from '@/engine/runs/log';
 import type { Database } from '@/engine/store/database';
-import type { CompareOptions } from '../options';
+import type { CompareOptions } from '@/engine/compare/options';
 import { pairAt, type SharePlan, walksTarget } from './plan';
 
 /** Deletes are a mass past `most`, or past both `few` and `share` of the table, or if none is left. */

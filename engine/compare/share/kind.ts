@@ -1,6 +1,6 @@
 import { resume } from '@/engine/bulk/begin';
-import { optionsOf } from '../options';
-import type { Subject } from '../subject';
+import { optionsOf } from '@/engine/compare/options';
+import type { Subject } from '@/engine/compare/subject';
 import { begin } from './begin';
 import { compareKeys, deleteExtra, readKeys } from './extras';
 import { type SharePlan, walksTarget } from './plan';

@@ -2,9 +2,9 @@ import type { Page, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import type { Task } from '@/engine/runs/kind';
 import type { PlannedRun } from '@/engine/runs/open-run';
-import { leaveAlone, report } from '../findings';
-import { among, matchRows } from '../look-up';
-import { optionsOf } from '../options';
+import { leaveAlone, report } from '@/engine/compare/findings';
+import { among, matchRows } from '@/engine/compare/look-up';
+import { optionsOf } from '@/engine/compare/options';
 import { pairAt, type SharePlan } from './plan';
 
 // From the source to the target: what is missing or different, and its repair.
