@@ -1,8 +1,8 @@
+import type { ArchiveConfig, ArchiveForm } from '@/engine/config/archive';
+import { holdsArchives } from '@/engine/config/connection';
+import type { Snapshot } from '@/engine/config/snapshot';
 import { SharelineError } from '@/engine/errors';
 import { parseQuery } from '@/engine/query/parse';
-import type { ArchiveConfig, ArchiveForm } from '../archive';
-import { holdsArchives } from '../connection';
-import type { Snapshot } from '../snapshot';
 import type { Proposal } from './proposal';
 import { differences, holdStill, type Report, type Rules } from './rule';
 import { withCheckedEnds } from './shares';

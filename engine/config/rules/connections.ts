@@ -1,6 +1,6 @@
 import { requireRole } from '@/engine/access/actor';
-import type { ConnectionConfig } from '../connection';
-import { addressOf, completeConnection, splitSecrets } from '../credentials';
+import type { ConnectionConfig } from '@/engine/config/connection';
+import { addressOf, completeConnection, splitSecrets } from '@/engine/config/credentials';
 import { holdStill, type Rules } from './rule';
 
 export const connectionRules: Rules<ConnectionConfig, ConnectionConfig> = (

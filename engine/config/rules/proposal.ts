@@ -1,10 +1,10 @@
 import { type Actor, requireRole } from '@/engine/access/actor';
+import type { Edit, Edits } from '@/engine/config/edits';
+import type { Kind } from '@/engine/config/kinds';
+import { unusedName } from '@/engine/config/names';
+import { type QueueConfig, queueSchema } from '@/engine/config/queue';
+import type { Saved, Snapshot } from '@/engine/config/snapshot';
 import { didYouMean } from '@/engine/query/suggest';
-import type { Edit, Edits } from '../edits';
-import type { Kind } from '../kinds';
-import { unusedName } from '../names';
-import { type QueueConfig, queueSchema } from '../queue';
-import type { Saved, Snapshot } from '../snapshot';
 import type { Report } from './rule';
 
 /** The items of one kind that there would be afterwards. One being renamed has both its names. */

@@ -1,5 +1,5 @@
-import { holdsArchives } from '../connection';
-import type { QueueConfig } from '../queue';
+import { holdsArchives } from '@/engine/config/connection';
+import type { QueueConfig } from '@/engine/config/queue';
 import { holdStill, type Rules } from './rule';
 
 export const queueRules: Rules<QueueConfig, QueueConfig> = (

@@ -1,5 +1,5 @@
-import type { Edit } from '../edits';
-import type { PlacedRestore, RestoreConfig } from '../restore';
+import type { Edit } from '@/engine/config/edits';
+import type { PlacedRestore, RestoreConfig } from '@/engine/config/restore';
 import { checkHolder } from './archives';
 import type { Proposal } from './proposal';
 import { holdStill, type Report, type Rules } from './rule';

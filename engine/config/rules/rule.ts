@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Saved } from '@/engine/config/snapshot';
 import type { ErrorCode } from '@/engine/errors';
-import type { Saved } from '../snapshot';
 import type { Proposal } from './proposal';
 
 export type Report = (field: string | string[], message: string, code?: ErrorCode) => void;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { withArticle } from '@/engine/config/kinds';
+import type { ScheduleConfig } from '@/engine/config/schedule';
 import { nextTime } from '@/engine/schedules/calendar';
 import { cronFault } from '@/engine/schedules/cron';
-import { withArticle } from '../kinds';
-import type { ScheduleConfig } from '../schedule';
 import type { Rules } from './rule';
 
 const lists = [

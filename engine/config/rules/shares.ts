@@ -1,5 +1,5 @@
-import type { ShareConfig, ShareForm } from '../share';
-import type { Saved } from '../snapshot';
+import type { ShareConfig, ShareForm } from '@/engine/config/share';
+import type { Saved } from '@/engine/config/snapshot';
 import { holdStill, type Review, type Rules } from './rule';
 
 interface Ends {

@@ -1,4 +1,4 @@
-import type { SubscribeConfig } from '../subscribe';
+import type { SubscribeConfig } from '@/engine/config/subscribe';
 import type { Rules } from './rule';
 
 export const subscribeRules: Rules<SubscribeConfig, SubscribeConfig> = (
