@@ -13,7 +13,7 @@ import { Section } from '@/components/ui/card';
 import { NameLinks } from '@/components/ui/name-links';
 import { Notice } from '@/components/ui/notice';
 import { Loaded } from '@/components/ui/states';
-import { type ArchiveView, relatedInWords } from './archive-values';
+import { type ArchiveView, readsOnlyUpdates, relatedInWords } from './archive-values';
 import { PurgeCheck } from './purge-check';
 import { RestoreButton, StoredRuns } from './stored-runs';
 import { type Stored, useStoredArchives } from './use-stored';
@@ -38,7 +38,7 @@ function Settings({ archive, stored }: { archive: ArchiveView; stored?: Stored }
         ['Dependants', config.dependants.join(', ')],
         [
           'Later runs',
-          config.updatesSinceLastRun ? 'Only updates since the last run' : 'Read every match',
+          readsOnlyUpdates(config) ? 'Only updates since the last run' : 'Read every match',
         ],
         ['Updated column', config.updatesSinceLastRun && config.updatedColumn],
         ['Confirmation', config.confirm && 'Each run ends with a compare'],

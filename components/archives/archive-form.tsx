@@ -27,6 +27,7 @@ import {
   archiveValuesSchema,
   type ArchiveView,
   blankValues,
+  readsOnlyUpdates,
   resets,
   valuesOf,
 } from './archive-values';
@@ -75,10 +76,13 @@ function StorageSection({ fixed }: { fixed: string | false }) {
 }
 
 function OptionsSection({ table, fixed }: { table: string; fixed: string | false }) {
-  const { control, isInstance, described } = useShareForm<ArchiveValues>();
+  const { control, values, isInstance, described } = useShareForm<ArchiveValues>();
   return (
     <FormSection title="Options" description="The defaults suit most archives.">
       <UpdatesFields table={table} />
+      {values.updatesSinceLastRun && !readsOnlyUpdates(values) && (
+        <Notice>With dependants or a purge, each run still reads every match.</Notice>
+      )}
       <SwitchField
         control={control}
         name="confirm"

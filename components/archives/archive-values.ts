@@ -51,6 +51,14 @@ export function archiveOf({
   return { ...options, table, target: options.queue ? undefined : target };
 }
 
+export function readsOnlyUpdates({
+  updatesSinceLastRun,
+  purge,
+  dependants = [],
+}: Partial<ArchiveValues>) {
+  return updatesSinceLastRun && !purge && dependants.length === 0;
+}
+
 export const relatedOptions = ['journals', 'audit', 'attachments'] as const;
 
 /** The related data that an archive or a restore takes, in words. */

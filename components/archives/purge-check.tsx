@@ -3,6 +3,7 @@
 import { CircleCheck, CircleX, FlaskConical, Plus } from 'lucide-react';
 import type { Output } from '@/api/client';
 import { useApiMutation } from '@/components/api/hooks';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { plural } from '@/components/ui/format';
@@ -83,7 +84,10 @@ export function PurgeCheck({
   return (
     <div className="grid grid-cols-1 gap-3">
       {isClear(preview) ? (
-        <Notice tone="warn" title={`A run now would delete ${records} from ${purged.source}`}>
+        <Notice
+          tone={count > 0 ? 'warn' : 'neutral'}
+          title={`A run now would delete ${records} from ${purged.source}`}
+        >
           Each goes only once the archive verifiably holds it, and only if it has not changed since.
         </Notice>
       ) : (
@@ -93,10 +97,12 @@ export function PurgeCheck({
       )}
       {obstacles.length > 0 && (
         <ul aria-label="Obstacles" className="divide-y rounded-lg border">
-          {obstacles.map(({ cause, remedy, include }) => (
+          {obstacles.map(({ cause, remedy, rows, include }) => (
             <li key={cause} className="flex flex-wrap items-center gap-x-4 gap-y-2 p-3">
               <div className="grow basis-56 wrap-anywhere">
-                <p>{cause}</p>
+                <p>
+                  {cause} {rows !== undefined && <Badge>{plural(rows, 'row')}</Badge>}
+                </p>
                 <p className="text-muted">{remedy}</p>
               </div>
               {include && onInclude && (

@@ -18,7 +18,7 @@ import { DayTiles, PresentTiles } from './tiles';
 const series = [
   { key: 'sent', name: 'Sent', colour: 'var(--accent)' },
   { key: 'verified', name: 'Verified', colour: 'var(--good)' },
-  { key: 'purged', name: 'Purged', colour: 'var(--warn)' },
+  { key: 'purged', name: 'Purged', colour: 'var(--muted)' },
   { key: 'failed', name: 'Failed', colour: 'var(--bad)' },
 ] as const;
 
