@@ -67,7 +67,7 @@ describe('options', () => {
     await inSource(`UPDATE customer SET name = 'Renamed'; INSERT INTO customer VALUES (11, 'New')`);
     const second = await run({ table: 'customer', insertOnly: true });
     expect(second).toMatchObject({ status: 'completed', read: 11, written: 1, skipped: 10 });
-    expect(second.tables[0].skipReasons[0].reason).toContain('only inserts');
+    expect(second.tables[0].skipReasons[0].reason).toContain('Already in the target');
     expect(await inWarehouse(`SELECT FROM customer WHERE name = 'Renamed'`)).toEqual([]);
   });
 

@@ -59,16 +59,27 @@ export async function takeOwnership(
   tenancy: Tenancy,
 ): Promise<void> {
   const { sourceAddress, allowMerge, mayAdopt } = tenancy;
-  const filled = placements.filter(({ empty }) => !empty).map(({ location }) => location);
-  const owners = await db.targetTable.findMany({ where: { location: { in: filled } } });
-  const newOwners: typeof owners = [];
+  const where = (isEmpty: boolean) => ({
+    location: { in: placements.filter(({ empty }) => empty === isEmpty).map((at) => at.location) },
+  });
+  const known = await db.targetTable.findMany({ where: where(false) });
+  const admitted: typeof known = [];
   for (const { stream, location, empty } of placements) {
     const sourceTable = stream.table.name;
-    const owner = [...owners, ...newOwners].find((known) => known.location === location);
-    const isOurs = owner?.sourceAddress === sourceAddress && owner.sourceTable === sourceTable;
-    if (!allowMerge && (owner ? !isOurs : !empty && !mayAdopt)) {
-      const held = owner
-        ? `${owner.sourceTable} from ${owner.sourceAddress}`
+    const owners = [...known, ...admitted].filter((owner) => owner.location === location);
+    if (
+      owners.some(
+        (owner) => owner.sourceAddress === sourceAddress && owner.sourceTable === sourceTable,
+      )
+    )
+      continue;
+
+    const [other] = owners;
+    const merged = !empty || other !== undefined;
+    if (!merged || allowMerge) admitted.push({ location, sourceAddress, sourceTable, merged });
+    else if (other || !mayAdopt) {
+      const held = other
+        ? `${other.sourceTable} from ${other.sourceAddress}`
         : 'rows that Shareline did not write';
       const message = `The target table ${stream.target.name} holds ${held}, which ${sourceTable} from ${sourceAddress} could overwrite.`;
       throw new SharelineError('conflict', message, {
@@ -76,18 +87,10 @@ export async function takeOwnership(
           'Set targetTable to another name, or have an admin set allowMerge if both belong in one table.',
       });
     }
-    // After a merge the table is the latest source's, so one that has only moved needs it just once.
-    if (!isOurs && (owner || empty || allowMerge)) {
-      newOwners.push({
-        location,
-        sourceAddress,
-        sourceTable,
-        merged: !empty || owner !== undefined,
-      });
-    }
   }
-  for (const owner of newOwners) {
-    const where = { location: owner.location };
-    await db.targetTable.upsert({ where, create: owner, update: owner });
-  }
+  if (admitted.length === 0) return;
+  await db.$transaction([
+    db.targetTable.deleteMany({ where: where(true) }),
+    db.targetTable.createMany({ data: admitted, skipDuplicates: true }),
+  ]);
 }

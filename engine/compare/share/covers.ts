@@ -70,11 +70,9 @@ async function cautionFor({ db }: Engine, run: OpenRun, own: Stream, location: s
   if ((await db.runTally.count({ where: written })) === 0) {
     return `This share has never run into ${own.target.name}.`;
   }
-  const owner = await db.targetTable.findUnique({ where: { location } });
-  const isMerged =
-    shareConfig(run.share).allowMerge ||
-    owner?.merged ||
-    (owner && (owner.sourceAddress !== run.from.address || owner.sourceTable !== own.table.name));
+  const ours = { location, sourceAddress: run.from.address, sourceTable: own.table.name };
+  const isFirstSource = (await db.targetTable.count({ where: { ...ours, merged: false } })) > 0;
+  const isMerged = shareConfig(run.share).allowMerge || !isFirstSource;
   return isMerged ? `${own.target.name} may hold rows from another source.` : undefined;
 }
 

@@ -369,7 +369,7 @@ CREATE TABLE "TargetTable" (
     "sourceTable" TEXT NOT NULL,
     "merged" BOOLEAN NOT NULL,
 
-    CONSTRAINT "TargetTable_pkey" PRIMARY KEY ("location")
+    CONSTRAINT "TargetTable_pkey" PRIMARY KEY ("location","sourceAddress","sourceTable")
 );
 
 -- CreateTable
