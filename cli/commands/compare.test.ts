@@ -25,7 +25,8 @@ test('compare exits 0 only once the source and the target agree', async () => {
       shares: [{ name: 'items', source: 'shop', table: 'item', queue: 'out' }],
     },
   });
-  expect(await command('run', 'items')).toMatchObject({ code: 0 });
+  const ran = await command('run', 'items');
+  expect(ran.code, ran.stderr).toBe(0);
   await sql(shop, `UPDATE item SET name = 'New' WHERE id = 1`);
 
   expect(await command('compare', 'items', '--quick')).toMatchObject({
