@@ -113,10 +113,6 @@ export interface WriteOptions {
   acceptLosses?: boolean;
 }
 
-/** The cause for a row that a target took, but altered or dropped. */
-export const notAsSent =
-  'The table does not hold the record as it was sent. Check its triggers, policies and generated columns.';
-
 /** Accounts for every row of a batch exactly once. */
 export interface WriteResult {
   written: number;
@@ -124,7 +120,8 @@ export interface WriteResult {
   existing: number;
   /** Rows left alone because the target holds a newer version. */
   superseded: number;
-  failed: { key: Key; cause: string }[];
+  /** `stored`: the row is there, though not as it was sent, and trying again would leave it so. */
+  failed: { key: Key; cause: string; stored?: boolean }[];
 }
 
 export interface Target {

@@ -1,8 +1,11 @@
 import { messageShape } from '@/engine/archive/versions';
 import type { RestoreConfig } from '@/engine/config/restore';
 import { restoreConfig } from '@/engine/config/stored';
+import { groupBy } from '@/engine/data/group-by';
 import type { Table } from '@/engine/data/table';
 import type { Engine } from '@/engine/engine';
+import { SharelineError } from '@/engine/errors';
+import type { Stream } from '@/engine/plan/plan';
 import { instanceRelations } from '@/engine/plan/related-streams';
 import { place, takeOwnership } from '@/engine/plan/target-tables';
 import { admitToTarget } from '@/engine/runs/admit';
@@ -12,6 +15,7 @@ import { countOf } from '@/engine/runs/log';
 import type { OpenRun, PlannedRun } from '@/engine/runs/open-run';
 import { isRestored, type RestorePlan } from './plan';
 import { resolveRestore } from './resolve';
+import { isTwin } from './twins';
 
 export async function begin(engine: Engine, run: OpenRun): Promise<Start<RestorePlan>> {
   const resolved = await resolveRestore(run);
@@ -21,6 +25,8 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
   const shapes = (await store.shapes(archive.id)).filter((shape) => isRestored(shape, leftOut));
   const tables: RestorePlan['tables'] = {};
   for (const held of [table, ...shapes]) tables[held.name] ??= await nameAtDestination(run, held);
+
+  refuseCollisions(tables);
 
   await claim(engine, run, Object.values(tables));
   const reading = await planReading(run, resolved);
@@ -36,10 +42,23 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
     if (await run.target.discards?.(at, Object.values(tables))) discarded.push(name);
   }
 
+  // These rows belong to other records too, which may come later.
+  const secondPass = shapes
+    .filter((shape) => shape.role === 'cleared' || isTwin(shape, table.name))
+    .map(({ id }) => id);
+  const { streams } = reading.plan;
+  const again = secondPass.length > 0 && {
+    streams: [...streams, ...streams.map((stream): Stream => ({ ...stream, kind: 'references' }))],
+    phases: [reading.work.map((work) => ({ ...work, stream: 1 }))],
+    secondPass,
+  };
+
   return {
     ...reading,
     plan: {
       ...reading.plan,
+      ...again,
+      isOrigin: run.to.address === archive.source,
       acceptLosses: config.acceptLosses,
       // A record may refer to one that comes later, or that another task restores.
       retriesFailures: true,
@@ -93,6 +112,19 @@ export async function resume(engine: Engine, run: PlannedRun<RestorePlan>): Prom
     Object.values(run.plan.tables),
     restoreConfig(run.share).acceptLosses,
   );
+}
+
+function refuseCollisions(tables: RestorePlan['tables']): void {
+  for (const [name, held] of groupBy(Object.keys(tables), (table) => tables[table])) {
+    if (held.length === 1) continue;
+    throw new SharelineError(
+      'conflict',
+      `${held.join(' and ')} would both be restored into ${name}.`,
+      {
+        remedy: 'Create those tables in the destination, in their own schemas.',
+      },
+    );
+  }
 }
 
 export function leftOutBy(config: RestoreConfig): string[] {

@@ -3,12 +3,16 @@ import { pipeline } from 'node:stream/promises';
 import { toAttachment } from '@/engine/archive/content';
 import type { Source, Target, WriteOptions, WriteResult } from '@/engine/connectors/connector';
 import { addResults, emptyResult } from '@/engine/connectors/sql/rows';
-import { Batch, type Row } from '@/engine/data/batch';
+import { Batch, type Cell, type Row } from '@/engine/data/batch';
 import { keyOf, type Member, type Shape } from '@/engine/data/bundle';
-import type { TableShape } from '@/engine/data/table';
+import { groupBy } from '@/engine/data/group-by';
+import type { Column, TableShape } from '@/engine/data/table';
+import { SharelineError } from '@/engine/errors';
 import { findFlaw, partsOf, withScratchFile } from '@/engine/pipeline/attachments';
 import { attachmentContent } from '@/engine/plan/related-streams';
+import { compareValues } from '@/engine/query/compare';
 import { everyRecord } from '@/engine/query/condition';
+import type { Outdated } from './twins';
 
 export interface Restoring extends WriteOptions {
   source: Source;
@@ -17,6 +21,8 @@ export interface Restoring extends WriteOptions {
   target: Target;
   /** What the destination calls each archived table, where that differs. */
   tables: Record<string, string>;
+  /** Whether the destination is the system that the archive was read from. */
+  isOrigin?: boolean;
   contentOf(attachment: string): AsyncIterable<Buffer>;
   /** Told of each table that had to be created or widened. */
   report(changes: string[]): Promise<void>;
@@ -37,8 +43,34 @@ export class Destination {
     return result;
   }
 
+  /** How the destination's row compares with each member. Missing rows are left out. */
+  async compare(members: Member[]): Promise<Map<Member, 'same' | 'different'>> {
+    const states = new Map<Member, 'same' | 'different'>();
+    for (const [shape, group] of groupBy(members, (member) => member.shape)) {
+      const held = await this.#read(shape, group);
+      for (const member of group) {
+        const row = held.get(idOf(member));
+        const isSame = (cell: Cell, index: number) =>
+          isSameValue(shape.columns[index], cell, member.cells[index]);
+        if (row) states.set(member, row.every(isSame) ? 'same' : 'different');
+      }
+    }
+    return states;
+  }
+
+  /** Overwrites the rows that hold an older copy from the same archive. */
+  async replace(outdated: Outdated[]): Promise<void> {
+    const { target, acceptLosses } = this.restoring;
+    const states = await this.compare(outdated.map(({ old }) => old));
+    for (const { fresh } of outdated.filter(({ old }) => states.get(old) === 'same')) {
+      await target.write(await this.#prepare(fresh.shape), batchOf(fresh.shape, [fresh]), {
+        acceptLosses,
+      });
+    }
+  }
+
   /** What the destination holds under these members' keys, by the JSON of the key. */
-  async read(
+  async #read(
     shape: Shape,
     members: Member[],
     source = this.restoring.source,
@@ -57,7 +89,7 @@ export class Destination {
     )) {
       // What is hidden must not be taken for gone.
       const isPartial = hidden > 0 || batch.rows.some((row) => row.includes(undefined));
-      if (isPartial && source !== exactSource) return this.read(shape, members, exactSource);
+      if (isPartial && source !== exactSource) return this.#read(shape, members, exactSource);
       batch
         .keys(shape.key)
         .forEach((key, index) => held.set(JSON.stringify(key), batch.rows[index] ?? []));
@@ -67,10 +99,21 @@ export class Destination {
 
   async #writeRows(shape: Shape, members: Member[]): Promise<WriteResult> {
     const { target, insertOnly, acceptLosses } = this.restoring;
-    return target.write(await this.#prepare(shape), batchOf(shape, members), {
-      insertOnly,
-      acceptLosses,
-    });
+    const options = { insertOnly, acceptLosses };
+    const result = await target.write(await this.#prepare(shape), batchOf(shape, members), options);
+    if (!insertOnly || result.failed.length === 0) return result;
+
+    // A row that was there before does not fail, so one that fails and is there was stored altered.
+    const ids = new Set(result.failed.map(({ key }) => JSON.stringify(key)));
+    const held = await this.#read(
+      shape,
+      members.filter((member) => ids.has(idOf(member))),
+    );
+    const failed = result.failed.map((failure) => ({
+      ...failure,
+      stored: held.has(JSON.stringify(failure.key)),
+    }));
+    return { ...result, failed };
   }
 
   /** Gives back a reference that the purge cleared, unless the row is gone or points elsewhere now. */
@@ -78,10 +121,8 @@ export class Destination {
     const { target, acceptLosses } = this.restoring;
     const table = this.#targetOf(shape);
     if (!(await target.locate(table.name)).exists) return emptyResult();
-    const held = await this.read(shape, members);
-    const cleared = members.filter((member) =>
-      held.get(JSON.stringify(keyOf(member)))?.includes(null),
-    );
+    const held = await this.#read(shape, members);
+    const cleared = members.filter((member) => held.get(idOf(member))?.includes(null));
     return cleared.length > 0
       ? target.write(table, batchOf(shape, cleared), { acceptLosses })
       : emptyResult();
@@ -118,10 +159,27 @@ export class Destination {
     return { name: this.restoring.tables[name] ?? name, columns, key, version: [] };
   }
 
+  /** In the table that the rows came from, a column that is gone was dropped or renamed on purpose. */
+  async #requireColumns({ name, columns }: TableShape): Promise<void> {
+    const { source, target } = this.restoring;
+    if (!(await target.locate(name)).exists) return;
+    const present = new Set((await source.describe(name)).columns.map((column) => column.name));
+    const gone = columns.find((column) => !present.has(column.name));
+    if (!gone) return;
+    throw new SharelineError(
+      'incompatible_target',
+      `${name} no longer has the column ${gone.name}, which archived rows hold.`,
+      {
+        remedy: 'Add the column back, or restore to another destination.',
+      },
+    );
+  }
+
   /** Only when a shape is met, so that a column of some outdated version is not brought back. */
   async #prepare(shape: Pick<Shape, 'id' | 'name' | 'columns' | 'key'>): Promise<TableShape> {
     const target = this.#targetOf(shape);
     if (this.#prepared.has(shape.id)) return target;
+    if (this.restoring.isOrigin) await this.#requireColumns(target);
     const changes = await this.restoring.target.prepare(target);
     if (changes.length > 0) await this.restoring.report(changes);
     this.#prepared.add(shape.id);
@@ -134,4 +192,14 @@ function batchOf({ columns }: Shape, members: Member[]): Batch {
     columns,
     members.map(({ cells }) => cells),
   );
+}
+
+function idOf(member: Member): string {
+  return JSON.stringify(keyOf(member));
+}
+
+/** A column with more decimals than the source's writes the same number differently. */
+function isSameValue(column: Column | undefined, a: Cell, b: Cell): boolean {
+  const isNumber = column && ['integer', 'decimal', 'float'].includes(column.type);
+  return a === b || Boolean(isNumber && a && b && compareValues(column.type, a, b) === 0);
 }

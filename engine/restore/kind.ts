@@ -1,13 +1,15 @@
 import { storeOf } from '@/engine/archive/plan';
 import { matching } from '@/engine/archive/read-archive';
 import { fromMessages, openVersions, toMessages } from '@/engine/archive/versions';
+import type { Version } from '@/engine/connectors/archive-store';
 import { streamAt } from '@/engine/plan/plan';
 import type { RunKind } from '@/engine/runs/kind';
-import { logRun } from '@/engine/runs/log';
+import { countOf, logRun } from '@/engine/runs/log';
 import { judge } from '@/engine/runs/verdict';
 import { begin, resume } from './begin';
 import type { Restoring } from './destination';
 import { isRestored, type RestorePlan } from './plan';
+import { settleTwins } from './twins';
 import { writeBundles } from './write-bundles';
 
 /** An instance takes a record at a time, so its checkpoints come more often. */
@@ -30,7 +32,13 @@ export const restoreRun: RunKind<RestorePlan> = {
       const wanted = page
         ? [...page.found, ...page.damaged].map(({ version }) => version)
         : versions;
-      yield { batch: toMessages(target, wanted), cursor: versions.at(-1)?.key, hidden: 0 };
+      const isDue = ({ related }: Version) =>
+        work.stream === 0 || plan.secondPass?.some((id) => related.includes(`"${id}"`));
+      yield {
+        batch: toMessages(target, wanted.filter(isDue)),
+        cursor: versions.at(-1)?.key,
+        hidden: 0,
+      };
     }
   },
 
@@ -51,12 +59,14 @@ export const restoreRun: RunKind<RestorePlan> = {
       exactSource: to.purger?.source,
       target,
       tables: plan.tables,
+      isOrigin: plan.isOrigin,
       insertOnly: plan.insertOnly,
       acceptLosses: plan.acceptLosses,
       contentOf: (attachment) => store.readContent(plan.archiveId, attachment),
       report: (changes) => logRun(db, runId, 'info', ...changes),
     };
-    const result = await writeBundles(restoring, bundles);
+    const settled = await settleTwins(store, plan, bundles);
+    const result = await writeBundles(restoring, settled.bundles, settled.outdated);
     return {
       ...result,
       failed: [...result.failed, ...damaged.map(({ key, cause }) => ({ key, cause }))],
@@ -69,6 +79,12 @@ export const restoreRun: RunKind<RestorePlan> = {
       const runs = plan.damagedRuns.join(', ');
       shortfalls.push(
         `Versions from run ${runs} of the archive were altered or removed, so records may be missing.`,
+      );
+    }
+    const kept = tallies[0]?.kept ?? 0;
+    if (kept > 0) {
+      warnings.push(
+        `The destination has ${countOf(kept, 'record')} that differ from the archive. Archived rows of theirs were left out, and only overwrite puts them back.`,
       );
     }
     if (tallies.every(({ read }) => read === 0n))

@@ -10,6 +10,9 @@ export interface RestorePlan extends Plan {
   tables: Record<string, string>;
   /** The related data that the restore leaves out, by table. */
   leftOut: string[];
+  isOrigin?: boolean;
+  /** The shapes of related rows that are written again once every record is back. */
+  secondPass?: string[];
   /** The archive's runs whose versions no longer give their checksum. */
   damagedRuns: number[];
 }

@@ -1,21 +1,39 @@
 import type { WriteResult } from '@/engine/connectors/connector';
 import { addResults, emptyResult } from '@/engine/connectors/sql/rows';
-import { type Bundle, keyOf } from '@/engine/data/bundle';
+import { type Bundle, keyOf, type Member } from '@/engine/data/bundle';
 import { groupBy } from '@/engine/data/group-by';
 import type { Key } from '@/engine/data/table';
 import { Destination, type Restoring } from './destination';
+import type { Outdated } from './twins';
+
+type Failure = WriteResult['failed'][number];
+
+export interface Restored extends WriteResult {
+  relatedRows: number;
+  /** Records that the destination already had, and that differ from the archive in some row. */
+  kept: number;
+}
 
 const idOf = (key: Key) => JSON.stringify(key);
 
-/** Writes the records, then their related rows by depth. A record fails if any row of it does. */
+/** Writes the records, then their related rows. A record fails if any row of it does. */
 export async function writeBundles(
   restoring: Restoring,
   all: Bundle[],
-): Promise<WriteResult & { relatedRows: number }> {
+  outdated: Outdated[] = [],
+): Promise<Restored> {
   const destination = new Destination(restoring);
-  const taken = await takenByOthers(destination, all);
-  const bundles = all.filter((bundle) => !taken.has(bundle));
-  let result = { ...emptyResult(), existing: taken.size };
+  // An instance never gives a record's id to another, and its targets read back what they write.
+  const isDatabase = !restoring.source.isInstance;
+  const withRows = all.filter(({ related }) => related.length > 0);
+  const before = await destination.compare(
+    isDatabase && restoring.insertOnly ? withRows.map(({ record }) => record) : [],
+  );
+  // A database may have given a purged record's key to a new one, which must not inherit its rows.
+  const bundles = all.filter(({ record }) => before.get(record) !== 'different');
+  const taken = all.length - bundles.length;
+
+  let result = { ...emptyResult(), existing: taken };
   for (const [shape, group] of groupBy(bundles, ({ record }) => record.shape)) {
     result = addResults(
       result,
@@ -30,58 +48,76 @@ export async function writeBundles(
   const standing = bundles.filter(
     ({ key, related }) => related.length > 0 && !failed.has(idOf(key)),
   );
-  const { written: relatedRows, causes } = await writeRelated(destination, standing);
-  for (const [key, cause] of causes) {
+  const { written: relatedRows, failures } = await writeRelated(destination, standing);
+  await destination.replace(outdated);
+
+  let kept = taken;
+  const written = isDatabase ? standing.filter((bundle) => !failures.has(bundle)) : [];
+  for (const [bundle, { shape }] of await firstDifferences(destination, written)) {
+    if (before.get(bundle.record) === 'same') kept++;
+    else {
+      const cause = `A row of ${shape.name} is not as it was archived. Another row has its key, or a trigger changed it.`;
+      failures.set(bundle, { key: bundle.key, cause, stored: true });
+    }
+  }
+
+  for (const failure of failures.values()) {
     // The record was counted when it was written, and must now count only as failed.
     const count = (['written', 'unchanged', 'existing'] as const).find((name) => result[name] > 0);
     if (count) result[count]--;
-    result.failed.push({ key, cause });
+    result.failed.push(failure);
   }
-  return { ...result, relatedRows };
+  return { ...result, relatedRows, kept };
 }
 
+/** Rows go by depth, but may also refer to one another. So failed ones go again while others succeed. */
 async function writeRelated(destination: Destination, bundles: Bundle[]) {
-  const causes = new Map<Key, string>();
+  let pending = bundles.flatMap((bundle) => bundle.related.map((member) => ({ bundle, member })));
+  pending.sort((a, b) => a.member.depth - b.member.depth);
+  const final = new Map<Bundle, Failure>();
   let written = 0;
-  const rows = bundles.flatMap(({ key, related }) => related.map((member) => ({ key, member })));
-  const levels = [...groupBy(rows, ({ member }) => member.depth)].sort(([a], [b]) => a - b);
-  for (const [, level] of levels) {
-    for (const [shape, group] of groupBy(level, ({ member }) => member.shape)) {
+  for (;;) {
+    const again: typeof pending = [];
+    const failures = new Map<Bundle, Failure>();
+    for (const [shape, group] of groupBy(pending, ({ member }) => member.shape)) {
       // A row that hangs on two records is written once.
-      const owners = groupBy(
-        group.filter(({ key }) => !causes.has(key)),
-        ({ member }) => idOf(keyOf(member)),
-      );
+      const owners = groupBy(group, ({ member }) => idOf(keyOf(member)));
       const members = [...owners.values()].flatMap(([first]) => first?.member ?? []);
       const result = await destination.write(shape, members);
       written += result.written;
-      for (const { key: rowKey, cause } of result.failed) {
-        for (const { key } of owners.get(idOf(rowKey)) ?? group)
-          causes.set(key, `A row of ${shape.name} failed. ${cause}`);
+      for (const { key, cause, stored } of result.failed) {
+        for (const row of owners.get(idOf(key)) ?? group) {
+          const failure = {
+            key: row.bundle.key,
+            cause: `A row of ${shape.name} failed. ${cause}`,
+            stored,
+          };
+          (stored ? final : failures).set(row.bundle, failure);
+          if (!stored) again.push(row);
+        }
       }
     }
+    if (again.length === 0 || again.length >= pending.length) {
+      return { written, failures: new Map([...failures, ...final]) };
+    }
+    pending = again;
   }
-  return { written, causes };
 }
 
-/**
- * A database may have given a purged record's key to a new one, which must not inherit its rows.
- * So unless the restore overwrites, rows are added only to a record that is as it was archived.
- */
-async function takenByOthers(destination: Destination, bundles: Bundle[]) {
-  const taken = new Set<Bundle>();
-  const { insertOnly, source } = destination.restoring;
-  if (!insertOnly || source.isInstance) return taken;
-  const withRows = bundles.filter(({ related }) => related.length > 0);
-  for (const [shape, group] of groupBy(withRows, ({ record }) => record.shape)) {
-    const held = await destination.read(
-      shape,
-      group.map(({ record }) => record),
-    );
-    for (const bundle of group) {
-      const cells = held.get(idOf(bundle.key));
-      if (cells?.some((cell, index) => cell !== bundle.record.cells[index])) taken.add(bundle);
-    }
-  }
-  return taken;
+/** Reads the bundles back, and gives a row that is not as archived for each one that has any. */
+async function firstDifferences(
+  destination: Destination,
+  bundles: Bundle[],
+): Promise<Map<Bundle, Member>> {
+  const rowsOf = ({ record, related }: Bundle) => [
+    record,
+    ...related.filter(({ shape }) => shape.role !== 'cleared'),
+  ];
+  const states = await destination.compare(bundles.flatMap(rowsOf));
+  return new Map(
+    bundles.flatMap((bundle) => {
+      const different = rowsOf(bundle).find((member) => states.get(member) !== 'same');
+      return different ? [[bundle, different]] : [];
+    }),
+  );
 }

@@ -1,4 +1,3 @@
-import { notAsSent } from '@/engine/connectors/connector';
 import { rollUpRun } from '@/engine/dashboard/totals';
 import type { Engine } from '@/engine/engine';
 import { loadPlan } from '@/engine/plan/plan';
@@ -52,11 +51,8 @@ async function finish(tx: Transaction, runId: number): Promise<void> {
 
   const failed = tallies.reduce((sum, tally) => sum + Number(tally.failed), 0);
   const mayImprove = plan.retriesFailures && failed > 0 && failed < (lastFailed ?? Infinity);
-  // A second try would find an altered row in place, and take it for one that was never missing.
-  const altered = { runId, cause: { endsWith: notAsSent } };
-  if (mayImprove && (await tx.failedRecord.count({ where: altered })) === 0) {
+  if (mayImprove && (await requeueFailures(tx, runId, plan)) > 0) {
     await tx.run.update({ where, data: { lastFailed: failed } });
-    await requeueFailures(tx, runId, plan);
     return;
   }
 

@@ -121,9 +121,14 @@ async function requeue(tx: Transaction, run: Run): Promise<void> {
   const plan = run.finishedAt && (await loadPlan(tx, runId));
   const retried = plan ? await requeueFailures(tx, runId, plan) : 0;
   if (run.status === 'incomplete' && retried === 0) {
-    throw new SharelineError('conflict', `Run ${runId} has no failed records.`, {
-      remedy: 'Run the share again to read rows that were hidden.',
-    });
+    throw new SharelineError(
+      'conflict',
+      `Run ${runId} has no failed records that a retry would mend.`,
+      {
+        remedy:
+          'Mend the cause, then start a new run. A restore needs overwrite to replace an altered row.',
+      },
+    );
   }
   if ((await tx.runTask.count({ where: { runId, work: null } })) === 0) {
     await tx.runTask.create({ data: { runId } });

@@ -6,11 +6,14 @@ import { addWork } from './checkpoint';
 /** Failed records are read from the source again, so a retry never sends an outdated copy. */
 export async function requeueFailures(tx: Transaction, runId: number, plan: Plan): Promise<number> {
   const groups = await tx.$queryRaw<{ stream: number; keys: string[] }[]>`
-    WITH retried AS (DELETE FROM "FailedRecord" WHERE "runId" = ${runId} RETURNING stream, key)
+    WITH retried AS (DELETE FROM "FailedRecord" WHERE "runId" = ${runId} AND NOT stored RETURNING stream, key)
     SELECT stream, array_agg(key) AS keys FROM retried GROUP BY stream`;
-  await tx.$executeRaw`
-    UPDATE "RunTally" SET read = read - failed, failed = 0 WHERE "runId" = ${runId}`;
   for (const group of groups) {
+    const less = { decrement: group.keys.length };
+    await tx.runTally.updateMany({
+      where: { runId, stream: group.stream },
+      data: { read: less, failed: less },
+    });
     const keys = group.keys.map((key) => JSON.parse(key) as Key);
     const { stream, values } = atSource(plan, group.stream, keys);
     // An archive has no stream of attachments: their records failed too, and bring them along.

@@ -40,7 +40,13 @@ export async function recordOutcomes(tx: Transaction, runId: number, outcomes: O
       WHERE "runId" = ${runId} AND stream = ${stream}`;
     if (failed.length === 0) continue;
     await tx.failedRecord.createMany({
-      data: failed.map(({ key, cause }) => ({ runId, stream, key: JSON.stringify(key), cause })),
+      data: failed.map(({ key, cause, stored }) => ({
+        runId,
+        stream,
+        key: JSON.stringify(key),
+        cause,
+        stored,
+      })),
     });
   }
   await recordChildren(tx, runId, outcomes);

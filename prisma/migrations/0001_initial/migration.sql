@@ -338,6 +338,7 @@ CREATE TABLE "FailedRecord" (
     "stream" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
     "cause" TEXT NOT NULL,
+    "stored" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "FailedRecord_pkey" PRIMARY KEY ("id")
 );

@@ -1,4 +1,4 @@
-import { notAsSent, type WriteOptions, type WriteResult } from '@/engine/connectors/connector';
+import type { WriteOptions, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import type { Key, TableShape } from '@/engine/data/table';
 import {
@@ -23,6 +23,9 @@ type Route = 'direct' | 'staged' | 'isolating';
 
 /** Some row is bad, though the server raised no error. */
 class SuspectRows extends Error {}
+
+const notAsSent =
+  'The table does not hold the record as it was sent. Check its triggers, policies and generated columns.';
 
 /** Rows that have the same columns. */
 interface Part {
@@ -134,7 +137,11 @@ class Write {
     const keys = causes.size > 0 ? batch.keys(this.shape.key) : [];
     const failed = [...causes]
       .sort(([a], [b]) => a - b)
-      .map(([position, cause]) => ({ key: keys[position] as Key, cause }));
+      .map(([position, cause]) => ({
+        key: keys[position] as Key,
+        cause,
+        ...(this.options.insertOnly && cause === notAsSent && { stored: true }),
+      }));
     const kept = remainder.total - remainder.lost.length;
     const { superseded } = remainder;
     return this.options.insertOnly
