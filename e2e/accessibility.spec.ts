@@ -65,7 +65,7 @@ for (const theme of ['light', 'dark']) {
     pageAs,
     browserErrors,
   }) => {
-    test.slow();
+    test.setTimeout(pages.length * 15_000);
     await visit(page, '/');
     await page.getByRole('button', { name: /^Account/ }).click();
     await expectAccessible(page, 'the account menu');

@@ -13,16 +13,13 @@ import { RelativeTime } from '@/components/ui/relative-time';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import type { ShareKind } from '@/engine/config/kinds';
 import { Badges, type Hazard, useMayHandle } from './hazard';
-import { kindWords } from './kind-words';
+import { completedAt, type Completion, kindWords } from './kind-words';
 import { LastRun } from './last-run';
 import { ShareActions } from './share-actions';
 import type { ShareView } from './share-values';
 
 /** A share, an archive or a restore, as their lists show it. */
-interface Entry extends Pick<
-  ShareView,
-  'name' | 'demo' | 'target' | 'latestRun' | 'lastCompletedRun'
-> {
+interface Entry extends Completion, Pick<ShareView, 'name' | 'demo' | 'target' | 'latestRun'> {
   source: string;
   /** What it reads. */
   subject: string;
@@ -68,7 +65,7 @@ function columnsFor(kind: ShareKind) {
       header: 'Last run',
       cell: ({ row }) => <LastRun share={row.original} />,
     }),
-    column.accessor(({ currentAsOf }) => currentAsOf ?? '', {
+    column.accessor((entry) => completedAt(kind, entry) ?? '', {
       id: 'current',
       header: lastCompleted,
       meta: { secondary: true },

@@ -13,17 +13,17 @@ import { RelativeTime } from '@/components/ui/relative-time';
 import { Loaded } from '@/components/ui/states';
 import type { ShareKind } from '@/engine/config/kinds';
 import { Badges, hazardIn, useMayHandle } from './hazard';
-import { kindWords } from './kind-words';
+import { completedAt, type Completion, kindWords } from './kind-words';
 import { LastRun } from './last-run';
 import { ShareActions } from './share-actions';
 import type { ShareView } from './share-values';
 
-interface Shown extends Pick<ShareView, 'demo' | 'latestRun' | 'lastCompletedRun'> {
+interface Shown extends Completion, Pick<ShareView, 'demo' | 'latestRun'> {
   config: { name: string; purge?: boolean; overwrite?: boolean };
 }
 
 function Status({ kind, view }: { kind: ShareKind; view: Shown }) {
-  const completed = view.currentAsOf;
+  const completed = completedAt(kind, view);
   return (
     <div className="flex flex-wrap items-center gap-x-3">
       <LastRun share={view} />

@@ -1,4 +1,6 @@
 import { Archive, ArchiveRestore, Share2 } from 'lucide-react';
+import type { ShareKind } from '@/engine/config/kinds';
+import type { ShareView } from './share-values';
 
 /** What the console calls shares, archives and restores, and says of each. */
 export const kindWords = {
@@ -24,3 +26,10 @@ export const kindWords = {
     shortfall: 'The restore is not complete',
   },
 };
+
+export type Completion = Pick<ShareView, 'currentAsOf' | 'lastCompletedRun'>;
+
+/** The moment that `lastCompleted` speaks of. An edit outdates a copy, but undoes no restore. */
+export function completedAt(kind: ShareKind, { currentAsOf, lastCompletedRun }: Completion) {
+  return kind === 'restore' ? lastCompletedRun?.finishedAt : currentAsOf;
+}
