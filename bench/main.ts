@@ -4,6 +4,7 @@ import { modelledSeconds } from '@/sandbox';
 import { archives } from './archives';
 import { bareLoop, pipedCopy } from './baselines';
 import { createSales } from './sales';
+import { dashboard } from './dashboard';
 import { race, seconds, withRig } from './rig';
 import { goal, s, times } from './words';
 
@@ -76,6 +77,7 @@ const benchmarks = {
     }),
 
   archives,
+  dashboard,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

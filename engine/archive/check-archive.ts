@@ -29,10 +29,10 @@ export async function draftArchive(
   const related = { attachments: false, journals: false, audit: false };
   const share = await checkShare(shareOptions.parse({ ...config, ...related }), { source });
   const { selection } = share;
-  const branches = await Promise.all([
+  const branches = [
     ...(await findDependants(from, source, selection.table, config.dependants)),
-    ...instanceBranches(source, config),
-  ]);
+    ...(await Promise.all(instanceBranches(source, config))),
+  ];
   return { share, coverage: { selection, branches } };
 }
 

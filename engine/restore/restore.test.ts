@@ -115,9 +115,9 @@ test('a column that was renamed is not added back to the source', async () => {
 
 test('a value that an instance cuts short fails its record', async () => {
   const instances = [];
-  for (const length of [100, 10]) {
+  for (const maxLength of [100, 10]) {
     const runner = withArchives(await fromInstance({ incidents: 0 }));
-    runner.data.addField('incident', 'u_code', { type: 'string', length });
+    runner.data.addField('incident', 'u_code', { type: 'string', maxLength });
     installKit(runner.data, ['incident']);
     instances.push(runner);
   }
