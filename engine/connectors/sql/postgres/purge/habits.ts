@@ -12,14 +12,13 @@ export interface Habits {
   /** Triggers and rules, as `trigger audit`, by what sets them off. */
   onDelete: string[];
   onUpdate: string[];
-  /** Only those that can change or drop the row. */
   onInsert: string[];
-  /** Constraints that older rows may break. */
+  /** Constraints, its own or its columns' domains', that older rows may break. */
   unvalidated: string[];
 }
 
 /** Bits of `pg_trigger.tgtype`. */
-const fires = { eachRow: 1, before: 2, insert: 4, delete: 8, update: 16 };
+const fires = { insert: 4, delete: 8, update: 16 };
 /** Values of `pg_rewrite.ev_type`. */
 const ruleEvents = { update: 2, insert: 3, delete: 4 };
 
@@ -41,7 +40,19 @@ export function habitsQuery(oid: number): string {
       WHERE inhparent = ${oid} AND NOT relispartition ORDER BY 1) AS heirs,
     ${reactions(fires.delete, ruleEvents.delete)} AS "onDelete",
     ${reactions(fires.update, ruleEvents.update)} AS "onUpdate",
-    ${reactions(fires.before | fires.insert | fires.eachRow, ruleEvents.insert)} AS "onInsert",
+    ${reactions(fires.insert, ruleEvents.insert)} AS "onInsert",
     ARRAY(SELECT DISTINCT conname::text FROM pg_constraint
-      WHERE conrelid = ANY ${tables} AND NOT convalidated ORDER BY 1) AS unvalidated`;
+      WHERE NOT convalidated AND (conrelid = ANY ${tables} OR contypid IN (${typesWithin(oid)}))
+      ORDER BY 1) AS unvalidated`;
+}
+
+/** The types of a table's columns, and those that domains, arrays, composites and ranges wrap. */
+function typesWithin(oid: number): string {
+  return `WITH RECURSIVE used (type) AS (
+      SELECT atttypid FROM pg_attribute WHERE attrelid = ${oid}
+      UNION SELECT part FROM used JOIN pg_type outer_type ON outer_type.oid = used.type, LATERAL (
+        VALUES (typbasetype), (typelem)
+        UNION SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid
+        UNION SELECT rngsubtype FROM pg_range WHERE rngtypid = used.type) parts (part))
+    SELECT type FROM used WHERE type <> 0`;
 }

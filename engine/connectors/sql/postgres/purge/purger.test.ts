@@ -194,6 +194,19 @@ describe('the schema', () => {
       'DROP TRIGGER meddler ON invoice',
     ],
     [
+      'a trigger that fires after an insert',
+      trigger('AFTER INSERT', 'line'),
+      'A restore into line would set off trigger meddler',
+      'DROP TRIGGER meddler ON line',
+    ],
+    [
+      'a constraint that old rows may break, on a domain beneath a column’s own',
+      `CREATE DOMAIN size AS int; CREATE DOMAIN width AS size; ALTER TABLE line ADD width width;
+      ALTER DOMAIN size ADD CONSTRAINT positive CHECK (VALUE > 0) NOT VALID`,
+      'may break positive',
+      'ALTER DOMAIN size VALIDATE CONSTRAINT positive',
+    ],
+    [
       'a constraint that old rows may break',
       'ALTER TABLE line ADD CONSTRAINT big CHECK (amount > 1) NOT VALID',
       'may break big',
@@ -314,7 +327,7 @@ describe('the schema', () => {
   });
 
   test('may have triggers that neither a purge nor a restore of the values depends on', async () => {
-    const { obstacles } = await shop(trigger('AFTER INSERT OR UPDATE', 'invoice'));
+    const { obstacles } = await shop(trigger('AFTER UPDATE', 'invoice'));
     expect(await obstacles()).toEqual([]);
   });
 

@@ -66,13 +66,13 @@ const onLosingRows: Guard[] = [
     },
   ({ table, habits: { onInsert } }) =>
     onInsert.length > 0 && {
-      cause: `A restore into ${table.name} would set off ${listed(onInsert)}, which can alter the rows.`,
+      cause: `A restore into ${table.name} would set off ${listed(onInsert)}, which can alter these or other rows.`,
       remedy: dropOrDisable,
     },
   ({ table, habits: { unvalidated } }) =>
     unvalidated.length > 0 && {
       cause: `Rows of ${table.name} may break ${listed(unvalidated)}, which is NOT VALID, and could then not be restored.`,
-      remedy: 'Run ALTER TABLE … VALIDATE CONSTRAINT, or drop the constraint.',
+      remedy: 'Run ALTER TABLE or ALTER DOMAIN … VALIDATE CONSTRAINT, or drop the constraint.',
     },
   changedColumns,
 ];
