@@ -68,6 +68,46 @@ describe('archiving', () => {
     );
   });
 
+  test('the view outlives a retyped column, and a view on it does not stop a run', async () => {
+    const { archive, inSource, inWarehouse } = await fromShop(`
+      CREATE TABLE part (id int PRIMARY KEY, size text, made date);
+      INSERT INTO part VALUES (1, 'n/a', '2020-01-02'), (2, '5', null)`);
+    const parts = { table: 'part' };
+    await archive(parts);
+    await inSource('DELETE FROM part WHERE id = 1; ALTER TABLE part ALTER size TYPE int USING 5');
+    await archive(parts);
+    expect(await inWarehouse('SELECT size FROM archived_old ORDER BY id')).toEqual([
+      { size: null },
+      { size: 5 },
+    ]);
+
+    await inWarehouse('CREATE VIEW mine AS SELECT id, made::text FROM archived_old');
+    await inSource(`ALTER TABLE part DROP made, ALTER size TYPE text, ADD tag text DEFAULT 'new'`);
+    expect(await archive(parts)).toMatchObject({ status: 'completed' });
+    expect(
+      await inWarehouse(
+        'SELECT mine.made, size, tag FROM mine JOIN archived_old USING (id) ORDER BY id',
+      ),
+    ).toEqual([
+      { made: '2020-01-02', size: null, tag: null },
+      { made: null, size: 5, tag: 'new' },
+    ]);
+  });
+
+  test('an altered shape is damage, which the next run mends', async () => {
+    const { archive, restore, inSource, inWarehouse } = await fromShop(`
+      CREATE TABLE pair (id int PRIMARY KEY, one text, two text); INSERT INTO pair VALUES (1, '1', '2')`);
+    await archive({ table: 'pair' });
+    await inWarehouse(`UPDATE shareline_archive_shape SET definition =
+      replace(replace(replace(definition::text, '"one"', '"x"'), '"two"', '"one"'), '"x"', '"two"')::json`);
+    await inSource('DELETE FROM pair');
+    expect(await restore()).toMatchObject({ status: 'incomplete', written: 0, failed: 1 });
+    await inSource(`INSERT INTO pair VALUES (2, '', '')`);
+    await archive({ table: 'pair' });
+    expect(await restore()).toMatchObject({ status: 'completed', written: 1 });
+    expect(await inSource('SELECT one FROM pair WHERE id = 1')).toEqual([{ one: '1' }]);
+  });
+
   test('a version that the database alters fails, and the run cannot be restored from', async () => {
     const { archive, restore, inSource, inWarehouse } = await fromShop();
     await archive({ ...invoices, condition: 'id=0' });

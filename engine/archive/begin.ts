@@ -17,7 +17,7 @@ import type { Start } from '@/engine/runs/kind';
 import { countOf } from '@/engine/runs/log';
 import type { OpenRun, PlannedRun } from '@/engine/runs/open-run';
 import { draftArchive } from './check-archive';
-import { type ArchivePlan, readerOf, storeOf } from './plan';
+import { type ArchivePlan, filteredAmong, readerOf, storeOf } from './plan';
 import { readableColumns } from './read-bundles';
 import { messageShape } from './versions';
 
@@ -40,10 +40,8 @@ export async function begin(
   const archive = await openArchive(store, config, { source: run.from.address, table });
   const isFirst = !(await store.runs(archive.id)).some(({ completedAt }) => completedAt);
 
-  const filteredTables = [];
-  for (const read of [table, ...coverage.branches.map((branch) => branch.table)]) {
-    if (await source.hidesUncountedRows(read)) filteredTables.push(read.name);
-  }
+  const related = coverage.branches.map((branch) => branch.table);
+  const filteredTables = await filteredAmong(source, [table, ...related]);
   const whole: Plan = {
     sourceAddress: run.from.address,
     targetAddress: run.to.address,
@@ -72,6 +70,7 @@ export async function begin(
   };
   const completion: Work = { stream: 0, action: 'complete' };
   const phases = [...phaseOf('confirmation'), [completion], ...phaseOf('purge')];
+  if (config.purge) phases.push([{ ...completion, stream: streams.length - 1 }]);
 
   signal.throwIfAborted();
   const runNumber = await store.beginRun(archive.id, config.condition);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { ArchiveStore } from '@/engine/connectors/archive-store';
 import { type Bundle, cellOf, type Member } from '@/engine/data/bundle';
 import type { Attachment } from '@/engine/pipeline/attachments';
@@ -25,4 +26,22 @@ export async function lacksContent(
   return [...byId.values()].filter(({ id, size }) =>
     size ? String(sizes.get(id) ?? 0) !== size : !sizes.has(id),
   );
+}
+
+/** As `lacksContent`, and also reads all the bytes to check them against the source's own hash. */
+export async function unsoundContent(
+  store: ArchiveStore,
+  archiveId: number,
+  attachments: Attachment[],
+): Promise<Attachment[]> {
+  const lacking = await lacksContent(store, archiveId, attachments);
+  const unsound = new Map(lacking.map((attachment) => [attachment.id, attachment]));
+  for (const attachment of attachments) {
+    const { id, hash } = attachment;
+    if (!hash || unsound.has(id)) continue;
+    const digest = createHash('sha256');
+    for await (const part of store.readContent(archiveId, id)) digest.update(part);
+    if (digest.digest('hex') !== hash.toLowerCase()) unsound.set(id, attachment);
+  }
+  return [...unsound.values()];
 }

@@ -2,7 +2,9 @@ import type { Page, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import { readWork } from '@/engine/pipeline/read-work';
 import { columnsNamed, streamAt } from '@/engine/plan/plan';
+import { warnOfReplaced } from '@/engine/purge/earlier-purges';
 import { purgeRecords } from '@/engine/purge/purge-records';
+import { settleInterrupted } from '@/engine/purge/recorded-purge';
 import type { RunKind, Task } from '@/engine/runs/kind';
 import type { PlannedRun } from '@/engine/runs/open-run';
 import { judge } from '@/engine/runs/verdict';
@@ -27,6 +29,8 @@ export const archiveRun: RunKind<ArchivePlan> = {
     const { run, work, outbox } = task;
     const { kind, table } = streamAt(run.plan, work.stream);
     if (work.action === 'complete') {
+      if (kind === 'purge') return settleInterrupted(task);
+      await warnOfReplaced(task);
       await outbox.confirm();
       return storeOf(run.to).completeRun(run.plan.archiveId, run.plan.runNumber);
     }

@@ -1,6 +1,7 @@
 import type { ArchiveStore } from '@/engine/connectors/archive-store';
 import type { Connector, Source } from '@/engine/connectors/connector';
 import type { Coverage } from '@/engine/connectors/purger';
+import type { Table } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
 import type { Plan } from '@/engine/plan/plan';
 
@@ -17,6 +18,13 @@ export function storeOf({ archives, address }: Connector): ArchiveStore {
   throw new SharelineError('unsupported', `${address} cannot hold archives.`, {
     remedy: 'Choose a queue that leads to a database.',
   });
+}
+
+/** The names of those tables from which row security may hide rows without a trace. */
+export async function filteredAmong(source: Source, tables: Table[]): Promise<string[]> {
+  const filtered = new Set<string>();
+  for (const table of tables) if (await source.hidesUncountedRows(table)) filtered.add(table.name);
+  return [...filtered];
 }
 
 /** What is going to be deleted must be read exactly as it is stored. */

@@ -101,7 +101,7 @@ function orphaned({ table, columns }: Branch): never {
   });
 }
 
-function identityOf(member: Member): string {
+export function identityOf(member: Member): string {
   // A row is kept once for each reference that it would lose.
   const { role, id, name } = member.shape;
   return JSON.stringify([role === 'cleared' ? id : name, keyOf(member)]);

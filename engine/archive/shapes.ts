@@ -8,11 +8,22 @@ export function shapeOf(table: Table, role: Role, columns: Column[]): Shape {
   const held = new Set(columns.map((column) => column.name));
   const others = table.columns.map((column) => column.name).filter((name) => !held.has(name));
   const missing = role === 'cleared' ? [] : others;
-  // Labels are left out of the id, so that renaming one does not make every record look changed.
+  const shape = { role, name, bareName, ancestors, key, columns, missing };
+  return { id: shapeId(shape), ...shape };
+}
+
+/** Labels are left out, so that renaming one does not make every record look changed. */
+export function shapeId({
+  name,
+  bareName,
+  role,
+  key,
+  columns,
+  missing,
+}: Omit<Shape, 'id'>): string {
   const types = columns.map((column) => [column.name, column.type, column.native?.type]);
-  const identity = JSON.stringify([name, role, key, types, missing]);
-  const id = createHash('sha256').update(identity).digest('hex').slice(0, 12);
-  return { id, role, name, bareName, ancestors, key, columns, missing };
+  const identity = JSON.stringify([name, bareName, role, key, types, missing]);
+  return createHash('sha256').update(identity).digest('hex').slice(0, 12);
 }
 
 /** A member has no absent cells: a row that lacks some gets a shape without those columns. */

@@ -1,7 +1,7 @@
 import { bundleGroups } from '@/engine/archive/bundle-groups';
 import { draftArchive } from '@/engine/archive/check-archive';
-import { lacksContent, attachmentsOf } from '@/engine/archive/content';
-import { readerOf, storeOf } from '@/engine/archive/plan';
+import { attachmentsOf, unsoundContent } from '@/engine/archive/content';
+import { filteredAmong, readerOf, storeOf } from '@/engine/archive/plan';
 import { readArchive } from '@/engine/archive/read-archive';
 import { readableColumns } from '@/engine/archive/read-bundles';
 import { archiveConfig } from '@/engine/config/stored';
@@ -53,10 +53,8 @@ async function begin({ db }: Engine, run: OpenRun): Promise<Start<ArchiveCompare
   const target = { ...table, name: config.name, columns };
   const stream: Stream = { kind: 'records', table, condition, target, leads: true };
 
-  const filteredTables = [];
-  for (const read of [table, ...(quick ? [] : branches.map((branch) => branch.table))]) {
-    if (await source.hidesUncountedRows(read)) filteredTables.push(read.name);
-  }
+  const related = quick ? [] : branches.map((branch) => branch.table);
+  const filteredTables = await filteredAmong(source, [table, ...related]);
   const stored = await findStored(run);
   const plan = {
     sourceAddress: run.from.address,
@@ -128,7 +126,7 @@ async function judgeEach(
         ? []
         : found.flatMap(({ bundle }) => attachmentsOf(bundle));
       const lacking =
-        attachments.length > 0 ? await lacksContent(store, archiveId, attachments) : [];
+        attachments.length > 0 ? await unsoundContent(store, archiveId, attachments) : [];
       for (const { bundle } of found) {
         const { key } = bundle;
         const place = unseen.get(JSON.stringify(key)) ?? -1;

@@ -47,8 +47,32 @@ export interface VersionQuery {
   containing?: string;
 }
 
+/** A version whose record a run deleted. Its texts are empty if it has been removed. */
+export interface PurgedVersion extends Version {
+  purgedIn: number;
+  /** When that run started. */
+  purgedAt: Date | null;
+}
+
+/** Which records each run purged. An announced delete counts as made until it is settled. */
+export interface PurgeLedger {
+  announce(archive: number, run: number, keys: Key[]): Promise<void>;
+  settle(archive: number, run: number, gone: Key[], kept: Key[]): Promise<void>;
+  unsettled(archive: number, run: number): Promise<Key[]>;
+  /** For those of `keys` that a run before this one purged, what the last such run deleted. */
+  before(archive: number, run: number, keys: Key[]): Promise<PurgedVersion[]>;
+  /** How many of each run's purged records got a newer version after run `after`, up to `upTo`. */
+  replaced(
+    archive: number,
+    after: number,
+    upTo: number,
+  ): Promise<{ purgedIn: number; records: number }[]>;
+}
+
 /** The tables in which a database keeps archives. Nothing here alters a completed run. */
 export interface ArchiveStore {
+  readonly purges: PurgeLedger;
+
   list(): Promise<StoredArchive[]>;
   /** Creates the archive, and the store's tables, where they are missing. */
   open(archive: Pick<StoredArchive, 'name' | 'source' | 'table'>): Promise<StoredArchive>;
@@ -60,7 +84,9 @@ export interface ArchiveStore {
   /** The completed runs, up to this one, whose versions no longer give their checksum. */
   damagedRuns(archive: number, upTo: number): Promise<number[]>;
 
+  /** Leaves out damaged ones, so that the versions that have them read as damaged. */
   shapes(archive: number): Promise<Shape[]>;
+  /** Also mends those that are damaged. */
   addShapes(archive: number, shapes: Shape[]): Promise<void>;
 
   /** Adds the versions that differ from their record's latest, commits, and reads them back. */

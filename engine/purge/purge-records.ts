@@ -7,7 +7,8 @@ import { SharelineError } from '@/engine/errors';
 import type { Task } from '@/engine/runs/kind';
 import { recordOutcomes } from '@/engine/runs/tally';
 import { requireSamePurge } from './clear-purge';
-import { purgerOf } from './obstacles';
+import { checkEarlierPurges } from './earlier-purges';
+import { purgeOnRecord } from './recorded-purge';
 import { readVerified } from './verified';
 
 /** Few enough that their locks are held for a moment, and that a pause takes hold soon. */
@@ -19,8 +20,7 @@ export async function purgeRecords(task: Task<ArchivePlan>, keys: Key[]): Promis
   const { engine, run, work, outbox } = task;
   const { plan } = run;
   const { stream } = work;
-  const purger = purgerOf(run.from);
-  const size = purger.source.isInstance ? recordsAtOnce.instance : recordsAtOnce.database;
+  const size = run.from.source.isInstance ? recordsAtOnce.instance : recordsAtOnce.database;
   const stored = await completedRun(task);
 
   let deleted = 0;
@@ -28,11 +28,11 @@ export async function purgeRecords(task: Task<ArchivePlan>, keys: Key[]): Promis
   for (let start = 0; start < keys.length; start += size) {
     const part = keys.slice(start, start + size);
     for await (const { bundles, damaged } of readVerified(storeOf(run.to), plan, part)) {
+      const { cleared, refused } = await checkEarlierPurges(task, bundles);
       await checkStillWanted(task, stored);
-      await outbox.confirm();
-      const result = await purger.purge(plan.coverage, bundles);
+      const result = await purgeOnRecord(task, cleared);
       deleted += result.deleted;
-      failed.push(...damaged, ...result.failed);
+      failed.push(...damaged, ...refused, ...result.failed);
       // A page that is taken up again no longer has these records, so they cannot wait for its end.
       const gone = { stream, read: result.deleted, written: result.deleted };
       await recordOutcomes(engine.db, run.runId, [gone]);

@@ -1,4 +1,4 @@
-import { attachmentsOf, lacksContent } from '@/engine/archive/content';
+import { attachmentsOf, unsoundContent } from '@/engine/archive/content';
 import type { ArchivePlan } from '@/engine/archive/plan';
 import { readArchive } from '@/engine/archive/read-archive';
 import type { ArchiveStore } from '@/engine/connectors/archive-store';
@@ -21,14 +21,14 @@ export async function* readVerified(
   for await (const page of readArchive(store, archiveId, { asOfRun: runNumber, keys })) {
     const attachments = page.found.flatMap(({ bundle }) => attachmentsOf(bundle));
     const lacking = new Set(
-      (await lacksContent(store, archiveId, attachments)).map(({ id }) => id),
+      (await unsoundContent(store, archiveId, attachments)).map(({ id }) => id),
     );
     const bundles: Bundle[] = [];
     const damaged = page.damaged.map(({ key, cause }) => ({ key, cause }));
     for (const { bundle } of page.found) {
       const broken = attachmentsOf(bundle).find(({ id }) => lacking.has(id));
       if (broken) {
-        const cause = `The archive does not hold the whole of attachment ${broken.id}. Run it again.`;
+        const cause = `The archive does not hold attachment ${broken.id} as the source has it. Delete its rows from shareline_archive_content, and run again.`;
         damaged.push({ key: bundle.key, cause });
       } else bundles.push(bundle);
     }

@@ -1,21 +1,39 @@
+import { shapeId } from '@/engine/archive/shapes';
 import type { StoredArchive, StoredRun } from '@/engine/connectors/archive-store';
 import type { Database } from '@/engine/connectors/sql/postgres/database';
-import { sqlState } from '@/engine/connectors/sql/postgres/errors';
 import { literal, tableSql } from '@/engine/connectors/sql/postgres/names';
 import type { Session } from '@/engine/connectors/sql/postgres/session';
 import type { Shape } from '@/engine/data/bundle';
 import { SharelineError } from '@/engine/errors';
 import { archiveFormat, checksum, createTables, type Tables, tablesIn } from './tables';
-import { viewNameFor, viewQuery } from './view';
+import { refreshView, viewNameFor } from './view';
 
 /** A commit that is only in memory would let a purge delete the last copy. */
 export const durably = `SELECT set_config('synchronous_commit', 'on', true)
   WHERE current_setting('synchronous_commit') = 'off'`;
 
 export const json = (value: unknown): string => literal(JSON.stringify(value));
+export const textList = (texts: string[]) =>
+  `ARRAY(SELECT json_array_elements_text(${json(texts)}))`;
 
 const exists = async (session: Session, name: string) =>
   (await session.rows(`SELECT WHERE to_regclass(${literal(name)}) IS NOT NULL`)).length > 0;
+
+interface ShapeRow {
+  id: string;
+  columns: string[];
+  definition: Shape;
+}
+
+/** Versions name their shapes by id, so this brings the shapes under their hashes. */
+function isSound({ id, columns, definition }: ShapeRow): boolean {
+  return (
+    Array.isArray(definition.columns) &&
+    definition.id === id &&
+    shapeId(definition) === id &&
+    JSON.stringify(definition.columns.map(({ name }) => name)) === JSON.stringify(columns)
+  );
+}
 
 /** What archives say about themselves: their names, runs and shapes. */
 export class ArchiveCatalog {
@@ -49,7 +67,7 @@ export class ArchiveCatalog {
         ON CONFLICT (name) DO UPDATE SET source = excluded.source, source_table = excluded.source_table`,
       );
       const [archive] = (await this.#select(session, named)) as [StoredArchive];
-      await this.#refreshView(session, archive);
+      await refreshView(session, tables, tableSql(this.database.parse(view)), archive);
       return archive;
     });
   }
@@ -105,12 +123,17 @@ export class ArchiveCatalog {
   }
 
   async shapes(archive: number): Promise<Shape[]> {
-    const query = `SELECT definition FROM ${this.tables.shape} WHERE archive = ${archive} ORDER BY id`;
-    return (await this.database.rows<{ definition: Shape }>(query)).map((row) => row.definition);
+    const query = `SELECT id, to_json(columns) AS columns, definition FROM ${this.tables.shape} WHERE archive = ${archive} ORDER BY id`;
+    return (await this.database.rows<ShapeRow>(query)).filter(isSound).map((row) => row.definition);
   }
 
   async addShapes(archive: number, shapes: Shape[]): Promise<void> {
-    const rows = shapes
+    const held = new Set((await this.shapes(archive)).map(({ id }) => id));
+    const wanted = new Map(
+      shapes.flatMap((shape) => (held.has(shape.id) ? [] : [[shape.id, shape]])),
+    );
+    if (wanted.size === 0) return;
+    const rows = [...wanted.values()]
       .toSorted((a, b) => a.id.localeCompare(b.id))
       .map((shape) => {
         const names = shape.columns.map(({ name }) => literal(name));
@@ -119,7 +142,8 @@ export class ArchiveCatalog {
     await this.database.transaction((session) =>
       session.run(
         durably,
-        `INSERT INTO ${this.tables.shape} VALUES ${rows.join()} ON CONFLICT DO NOTHING`,
+        `INSERT INTO ${this.tables.shape} VALUES ${rows.join()}
+        ON CONFLICT (archive, id) DO UPDATE SET columns = excluded.columns, definition = excluded.definition`,
       ),
     );
   }
@@ -151,33 +175,6 @@ export class ArchiveCatalog {
     for (let attempt = 1; ; attempt++) {
       const name = viewNameFor(archiveName) + (attempt > 1 ? `_${attempt}` : '');
       if (!(await exists(session, tableSql(this.database.parse(name))))) return name;
-    }
-  }
-
-  /** Keeps the columns that the view has, so that what users built on it stands, and adds new ones. */
-  async #refreshView(session: Session, { id, view, table }: StoredArchive): Promise<void> {
-    const name = tableSql(this.database.parse(view));
-    const present = await session.rows<{ name: string }>(
-      `SELECT attname AS name FROM pg_attribute
-      WHERE attrelid = to_regclass(${literal(name)}) AND attnum > 0 ORDER BY attnum`,
-    );
-    const columns = table.columns.filter((column) => !column.withheld);
-    const place = (column: { name: string }) => {
-      const index = present.findIndex(({ name }) => name === column.name);
-      return index < 0 ? present.length : index;
-    };
-    const query = viewQuery(
-      this.tables,
-      id,
-      columns.toSorted((a, b) => place(a) - place(b)),
-    );
-    await session.run('SAVEPOINT view');
-    try {
-      await session.run(`CREATE OR REPLACE VIEW ${name} AS ${query}`);
-    } catch (error) {
-      const columnWasDroppedOrRetyped = sqlState(error) === '42P16';
-      if (!columnWasDroppedOrRetyped) throw error;
-      await session.run('ROLLBACK TO view', `DROP VIEW ${name}`, `CREATE VIEW ${name} AS ${query}`);
     }
   }
 }

@@ -13,14 +13,14 @@ import { emptyResult } from '@/engine/connectors/sql/rows';
 import type { Batch, Row } from '@/engine/data/batch';
 import type { Key, KeyRange } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
-import { ArchiveCatalog, durably, json } from './catalog';
+import { ArchiveCatalog, durably, json, textList } from './catalog';
+import { PostgresPurgeLedger } from './purges';
 import { storedHash } from './tables';
 
 const pageBytes = 4 * 2 ** 20;
 const smallestRange = 2000;
 
 const keyText = (key: Key): string => JSON.stringify(key);
-const textList = (texts: string[]) => `ARRAY(SELECT json_array_elements_text(${json(texts)}))`;
 
 type VersionRow = Omit<StoredVersion, 'key'> & { key: string };
 
@@ -34,6 +34,8 @@ const toVersion = ({ key, run, hash, record, related }: VersionRow): StoredVersi
 
 /** Keys are stored as JSON text and sorted by their bytes, whatever their types at the source. */
 export class PostgresArchiveStore extends ArchiveCatalog implements ArchiveStore {
+  readonly purges = new PostgresPurgeLedger(this.database, this.tables);
+
   async write(archive: number, run: number, versions: Version[]): Promise<WriteResult> {
     const { version: table } = this.tables;
     const incoming = versions.map((version) => ({ version, key: keyText(version.key) }));

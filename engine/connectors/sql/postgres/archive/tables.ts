@@ -14,6 +14,7 @@ export function tablesIn(database: Database) {
     shape: named('_shape'),
     version: named('_version'),
     content: named('_content'),
+    purge: named('_purge'),
     typed: named('_typed'),
   };
 }
@@ -25,7 +26,8 @@ export const storedHash = `encode(sha256(convert_to(record || related, 'UTF8')),
 export const checksum = `count(*) || ':' || coalesce(sum(
   ('x' || left(encode(sha256(convert_to(key || hash, 'UTF8')), 'hex'), 15))::bit(60)::bigint), 0)`;
 
-export function createTables({ archive, run, shape, version, content, typed }: Tables): string[] {
+export function createTables(tables: Tables): string[] {
+  const { archive, run, shape, version, content, purge, typed } = tables;
   return [
     `CREATE TABLE ${archive} (
       id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -63,6 +65,12 @@ export function createTables({ archive, run, shape, version, content, typed }: T
       hash text NOT NULL,
       data bytea NOT NULL,
       PRIMARY KEY (archive, attachment, position))`,
+    `CREATE TABLE ${purge} (
+      archive integer,
+      key text COLLATE "C",
+      run integer,
+      gone boolean NOT NULL,
+      PRIMARY KEY (archive, key, run))`,
     // A source may hold a value that its own type forbids, and one must not break a whole view.
     `CREATE FUNCTION ${typed}(value text, INOUT result anyelement) LANGUAGE plpgsql STABLE AS
       'BEGIN result := value; EXCEPTION WHEN data_exception THEN result := NULL; END'`,
