@@ -24,7 +24,7 @@ export function differingBundles(current: Bundle, archived: Bundle): FieldDiffer
   return [...differingRows(current.record, archived.record), ...related];
 }
 
-function nameOf(member: Member): string {
+export function nameOf(member: Member): string {
   const { name, role, columns, key } = member.shape;
   const row = `${name}[${keyOf(member).join(', ')}]`;
   // A row is held once for each reference that it would lose.

@@ -375,6 +375,34 @@ describe('archives and restores', () => {
     expect(await compare('old', repair)).toMatchObject({ agrees: true });
   });
 
+  test('a restore’s preview finds the related rows that are not back', async () => {
+    const { apply, archive, compare, listed, inSource } = withCompare(await fromDatabase(shop));
+    await archive(settings);
+    await apply({ restores: [{ name: 'back', archive: 'old' }] });
+    expect(await compare('back')).toMatchObject({ agrees: true, identical: 30 });
+    await inSource(`DELETE FROM sale WHERE id = 1; UPDATE sale SET buyer = 'c'`);
+    const found = await compare('back');
+    expect(found).toMatchObject({ agrees: false, identical: 28, different: 2 });
+    expect((await listed(found, 'different')).flatMap(({ fields }) => fields)).toEqual([
+      { field: 'sale[1]', source: 'a row', target: null },
+      { field: 'sale[2].buyer', source: 'b', target: 'c' },
+    ]);
+  });
+
+  test('a repair asks before deleting from a table that a restore has written to', async () => {
+    const { run, archive, restore, compare } = withCompare(await fromDatabase(shop));
+    await archive({ ...settings, condition: 'id=1', purge: true });
+    await run({ table: 'item' });
+    await run({ table: 'sale' });
+    expect(await restore({ destination: 'warehouse' })).toMatchObject({ written: 1 });
+    for (const share of ['item', 'sale']) {
+      expect(await compare(share, repair)).toMatchObject({
+        deleted: 0,
+        awaitingApproval: { rows: 1 },
+      });
+    }
+  });
+
   test('a restore’s preview counts what it selects as of its run, and writes nothing', async () => {
     const { apply, archive, compare, request, inSource, sourceUrl } = withCompare(
       await fromDatabase(shop),

@@ -3,8 +3,9 @@ import type { Key } from '@/engine/data/table';
 import type { Engine } from '@/engine/engine';
 import { explain, SharelineError } from '@/engine/errors';
 import { draftPlan } from '@/engine/plan/draft';
-import type { Stream } from '@/engine/plan/plan';
+import { loadPlan, type Stream } from '@/engine/plan/plan';
 import { place } from '@/engine/plan/target-tables';
+import type { RestorePlan } from '@/engine/restore/plan';
 import type { OpenRun } from '@/engine/runs/open-run';
 import { absentFrom } from '@/engine/compare/look-up';
 import { identify } from '@/engine/compare/values';
@@ -70,10 +71,30 @@ async function cautionFor({ db }: Engine, run: OpenRun, own: Stream, location: s
   if ((await db.runTally.count({ where: written })) === 0) {
     return `This share has never run into ${own.target.name}.`;
   }
+  if (await wasRestoredInto(db, run, location)) {
+    return `A restore has written to ${own.target.name}, and its rows need not be in the source.`;
+  }
   const ours = { location, sourceAddress: run.from.address, sourceTable: own.table.name };
   const isFirstSource = (await db.targetTable.count({ where: { ...ours, merged: false } })) > 0;
   const isMerged = shareConfig(run.share).allowMerge || !isFirstSource;
   return isMerged ? `${own.target.name} may hold rows from another source.` : undefined;
+}
+
+/** A restore's tally names only its records' table. Its plan has those of their related rows. */
+async function wasRestoredInto(db: Engine['db'], { to, target }: OpenRun, location: string) {
+  const restores = await db.run.findMany({
+    where: { kind: 'restore', tallies: { some: {} } },
+    select: { id: true, tallies: { where: { location }, select: { stream: true } } },
+  });
+  if (restores.some(({ tallies }) => tallies.length > 0)) return true;
+  const tables = new Set<string>();
+  for (const { id } of restores) {
+    const plan = (await loadPlan(db, id)) as RestorePlan | undefined;
+    if (plan?.targetAddress !== to.address) continue;
+    for (const name of Object.values(plan.tables)) tables.add(name);
+  }
+  const places = await Promise.all([...tables].map((name) => target.locate(name)));
+  return places.some((found) => found.location === location);
 }
 
 /** Of `keys`, those that none of `covers` selects. */
