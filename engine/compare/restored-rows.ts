@@ -3,7 +3,6 @@ import { Batch } from '@/engine/data/batch';
 import { type Bundle, keyOf, type Member, type Shape } from '@/engine/data/bundle';
 import { groupBy } from '@/engine/data/group-by';
 import type { Column, Table } from '@/engine/data/table';
-import { columnsNamed } from '@/engine/plan/plan';
 import { nameOf } from './bundles';
 import type { FieldDifference } from './fields';
 import { matchRows } from './look-up';
@@ -38,7 +37,10 @@ export async function matchRelated(destination: Destination, bundles: Bundle[]) 
     const owners = [...groupBy(group, ({ member }) => JSON.stringify(keyOf(member))).values()];
     const members = owners.flatMap(([first]) => first?.member ?? []);
     // An instance describes an uploaded file anew, so of an attachment only its presence counts.
-    const columns = shape.role === 'attachments' ? columnsNamed(shape, shape.key) : shape.columns;
+    const columns =
+      shape.role === 'attachments'
+        ? shape.columns.filter(({ name }) => shape.key.includes(name))
+        : shape.columns;
     const { findings } = await matchMembers(destination, shape, members, columns);
     findings.forEach(({ kind, fields = [] }, index) => {
       for (const { bundle, member } of owners[index] ?? []) {
