@@ -25,7 +25,8 @@ export const restoreRoutes = {
   'POST /archives/:name/restores': route({
     role: 'operator',
     input: byName.extend(restoreSchema.pick({ asOfRun: true, condition: true }).shape),
-    handle: ({ name, ...options }, { engine, actor }) => createRestoreOf(engine, actor, name, options),
+    handle: ({ name, ...options }, { engine, actor }) =>
+      createRestoreOf(engine, actor, name, options),
   }),
   'PUT /restores/:currentName': route({
     role: 'operator',

@@ -1,7 +1,7 @@
 import type { Page, WriteResult } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
 import { readWork } from '@/engine/pipeline/read-work';
-import { columnsNamed, streamAt } from '@/engine/plan/plan';
+import { pickColumns, streamAt } from '@/engine/plan/plan';
 import { warnOfReplaced } from '@/engine/purge/earlier-purges';
 import { purgeRecords } from '@/engine/purge/purge-records';
 import { settleInterrupted } from '@/engine/purge/recorded-purge';
@@ -56,7 +56,7 @@ async function* read({
   const { action, range, among } = work;
   if (action === 'complete' || action === 'find') yield* readWork(source, plan, work, signal);
   else {
-    const columns = kind === 'purge' ? columnsNamed(table, table.key) : readableColumns(table);
+    const columns = kind === 'purge' ? pickColumns(table, table.key) : readableColumns(table);
     for await (const page of source.read({ table, condition, range, among }, columns, {
       signal,
       pageSize,

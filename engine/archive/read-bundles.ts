@@ -11,7 +11,7 @@ import {
 import { groupBy } from '@/engine/data/group-by';
 import type { Column, Key, Table } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
-import { columnsNamed } from '@/engine/plan/plan';
+import { pickColumns } from '@/engine/plan/plan';
 import { everyRecord } from '@/engine/query/condition';
 import { membersOf } from './shapes';
 
@@ -125,7 +125,7 @@ class MemberReader {
   ): Promise<Member[]> {
     if (values.length === 0) return [];
     const columns =
-      role === 'cleared' ? columnsNamed(table, [...table.key, ...link]) : readableColumns(table);
+      role === 'cleared' ? pickColumns(table, [...table.key, ...link]) : readableColumns(table);
     const batch = await this.#read(table, columns, { columns: link, values });
     this.#rows += batch.size;
     const members =

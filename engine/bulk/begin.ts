@@ -76,7 +76,8 @@ export async function secureTargets(
 ): Promise<Placement[]> {
   const intended = await place(run.target, plan.streams);
   refuseArchiveTables(intended);
-  await refuseCopyOntoItself(run.from, intended);
+  const areAlike = run.from.source.isInstance === run.to.source.isInstance;
+  if (areAlike) await refuseCopyOntoItself(run.from, intended);
   await claimTables(db, run.runId, claimsOf(intended));
   // The run that held a claim until now may have filled its table in the meantime.
   const placements = await place(run.target, plan.streams);

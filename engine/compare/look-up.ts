@@ -2,7 +2,7 @@ import type { Selection, Source } from '@/engine/connectors/connector';
 import type { Batch, Row } from '@/engine/data/batch';
 import type { Column, Key, Table } from '@/engine/data/table';
 import { SharelineError } from '@/engine/errors';
-import { columnsNamed } from '@/engine/plan/plan';
+import { pickColumns } from '@/engine/plan/plan';
 import { everyRecord } from '@/engine/query/condition';
 import { differingFields } from './fields';
 import type { Finding } from './findings';
@@ -17,7 +17,7 @@ export async function describeIfThere(source: Source, name: string, key: string[
     if (error instanceof SharelineError && error.code === 'unknown_table') return undefined;
     throw error;
   });
-  const lacking = table && key.find((part) => columnsNamed(table, [part]).length === 0);
+  const lacking = table && key.find((part) => pickColumns(table, [part]).length === 0);
   if (!lacking) return table && { ...table, key };
   const message = `${name} has no column ${lacking}, so its rows cannot be matched by key.`;
   throw new SharelineError('incompatible_target', message, {
@@ -37,7 +37,7 @@ export async function absentFrom(
   const identityOf = identify(table);
   const spelt = source.isInstance ? keys : keys.map(speltFor(table));
   const asked = spelt.filter((key) => key !== undefined);
-  const pages = source.read(among(selection, asked), columnsNamed(table, table.key), { signal });
+  const pages = source.read(among(selection, asked), pickColumns(table, table.key), { signal });
   const seen = new Set<string>();
   let hidden = 0;
   for await (const page of pages) {
@@ -114,7 +114,7 @@ export async function matchRows(
 /** Puts a row of `table` in the order of `columns`. A column that it lacks holds nothing. */
 function alignment(columns: Column[], table: Table) {
   const names = columns.map(({ name }) => name);
-  const present = columnsNamed(table, names);
+  const present = pickColumns(table, names);
   const readable = present.filter(({ withheld }) => !withheld);
   const places = names.map((name) =>
     present.some((column) => column.name === name)

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Column, TableShape } from '@/engine/data/table';
-import { columnsNamed } from '@/engine/plan/plan';
+import { pickColumns } from '@/engine/plan/plan';
 
 export const compareOptionsSchema = z.strictObject({
   /** Reads only keys and versions. */
@@ -22,7 +22,7 @@ export function optionsOf(run: { options: unknown }) {
 /** What a quick compare reads. A SQL table has a version only where the share names its stamp. */
 export function keyAndVersion(shape: TableShape, updatedColumn?: string): Column[] {
   const stamps = updatedColumn ? [updatedColumn] : [];
-  return columnsNamed(shape, [...shape.key, ...shape.version, ...stamps]);
+  return pickColumns(shape, [...shape.key, ...shape.version, ...stamps]);
 }
 
 export function describeDepth(table: TableShape, columns: Column[]): string {

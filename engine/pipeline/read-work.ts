@@ -1,6 +1,6 @@
 import type { Page, Source } from '@/engine/connectors/connector';
 import { Batch } from '@/engine/data/batch';
-import { columnsNamed, type Plan, streamAt, type Work } from '@/engine/plan/plan';
+import { pickColumns, type Plan, streamAt, type Work } from '@/engine/plan/plan';
 
 /** The pages of a task's part of its stream. */
 export function readWork(
@@ -15,7 +15,7 @@ export function readWork(
   if (action !== 'find')
     return source.read({ table, condition, range, among }, target.columns, { signal });
 
-  const columns = columnsNamed(table, [...table.key, ...links.map(({ column }) => column)]);
+  const columns = pickColumns(table, [...table.key, ...links.map(({ column }) => column)]);
   const wanted = among ? condition : (changed ?? condition);
   return source.read({ table, condition: wanted, range, among }, columns, { signal });
 }

@@ -1,6 +1,6 @@
 import type { Selection, Source } from '@/engine/connectors/connector';
 import type { Batch } from '@/engine/data/batch';
-import { columnsNamed, type Link, type Plan, streamAt, type Work } from '@/engine/plan/plan';
+import { pickColumns, type Link, type Plan, streamAt, type Work } from '@/engine/plan/plan';
 import type { FollowUp } from '@/engine/runs/checkpoint';
 import type { PlannedRun } from '@/engine/runs/open-run';
 
@@ -49,7 +49,7 @@ async function linkedTo(
 ): Promise<Batch> {
   const values = distinct(found, column).map((value) => [value]);
   const selection = { ...parents, among: { columns: [parentColumn], values } };
-  const columns = columnsNamed(parents.table, [...parents.table.key, parentColumn]);
+  const columns = pickColumns(parents.table, [...parents.table.key, parentColumn]);
   const linked = new Set<unknown>();
   for await (const { batch } of source.read(selection, columns, { signal })) {
     for (const value of distinct(batch, parentColumn)) linked.add(value);

@@ -76,7 +76,8 @@ export function streamAt(plan: Plan, index: number): Stream {
   return stream;
 }
 
-export function columnsNamed(table: TableShape, names: string[]): Column[] {
+/** In the table's own order, each once. */
+export function pickColumns(table: TableShape, names: string[]): Column[] {
   return table.columns.filter((column) => names.includes(column.name));
 }
 

@@ -2,7 +2,7 @@ import { type ArchivePlan, storeOf } from '@/engine/archive/plan';
 import type { PurgeResult } from '@/engine/connectors/purger';
 import type { Bundle } from '@/engine/data/bundle';
 import type { Key } from '@/engine/data/table';
-import { columnsNamed } from '@/engine/plan/plan';
+import { pickColumns } from '@/engine/plan/plan';
 import { everyRecord } from '@/engine/query/condition';
 import type { Task } from '@/engine/runs/kind';
 import { purgerOf } from './obstacles';
@@ -36,7 +36,7 @@ async function settle({ run: { from, to, plan } }: Task<ArchivePlan>, keys: Key[
   const selection = { table, condition: everyRecord, among: { columns: table.key, values: keys } };
   const gone = new Map(keys.map((key) => [JSON.stringify(key), key]));
   const kept: Key[] = [];
-  const pages = purgerOf(from).source.read(selection, columnsNamed(table, table.key));
+  const pages = purgerOf(from).source.read(selection, pickColumns(table, table.key));
   for await (const { batch } of pages) kept.push(...batch.keys(table.key));
   for (const key of kept) gone.delete(JSON.stringify(key));
   await storeOf(to).purges.settle(plan.archiveId, plan.runNumber, [...gone.values()], kept);

@@ -58,6 +58,7 @@ export async function begin(engine: Engine, run: OpenRun): Promise<Start<Restore
     plan: {
       ...reading.plan,
       ...again,
+      replacedPurges: await store.purges.replaced(archive.id, 0, resolved.asOfRun),
       isOrigin: run.to.address === archive.source,
       acceptLosses: config.acceptLosses,
       // A record may refer to one that comes later, or that another task restores.

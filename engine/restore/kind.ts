@@ -81,6 +81,11 @@ export const restoreRun: RunKind<RestorePlan> = {
         `Versions from run ${runs} of the archive were altered or removed, so records may be missing.`,
       );
     }
+    for (const { purgedIn, records } of plan.replacedPurges ?? []) {
+      warnings.push(
+        `The archive has a newer version of ${countOf(records, 'record')} that its run ${purgedIn} purged. For what was purged then, restore with asOfRun ${purgedIn}.`,
+      );
+    }
     const kept = tallies[0]?.kept ?? 0;
     if (kept > 0) {
       warnings.push(

@@ -11,6 +11,8 @@ export interface RestorePlan extends Plan {
   /** The related data that the restore leaves out, by table. */
   leftOut: string[];
   isOrigin?: boolean;
+  /** Purged records that have a newer version, which is the one that this restore gives. */
+  replacedPurges?: { purgedIn: number; records: number }[];
   /** The shapes of related rows that are written again once every record is back. */
   secondPass?: string[];
   /** The archive's runs whose versions no longer give their checksum. */

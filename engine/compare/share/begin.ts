@@ -5,7 +5,7 @@ import type { Engine } from '@/engine/engine';
 import { divide } from '@/engine/plan/divide';
 import { type Draft, draftPlan } from '@/engine/plan/draft';
 import { forgetBaselines, forgetLostBaselines } from '@/engine/plan/lost-rows';
-import { columnsNamed, type Stream, type Work, workAmong } from '@/engine/plan/plan';
+import { pickColumns, type Stream, type Work, workAmong } from '@/engine/plan/plan';
 import { recordStreams } from '@/engine/plan/record-streams';
 import { rangeOfFirst } from '@/engine/plan/row-limit';
 import { place } from '@/engine/plan/target-tables';
@@ -48,7 +48,7 @@ export async function begin(
     const { table, target } = stream;
     const held = await describeIfThere(run.to.source, target.name, target.key);
     const shallow = config.insertOnly
-      ? columnsNamed(target, target.key)
+      ? pickColumns(target, target.key)
       : quick && keyAndVersion(target, config.updatedColumn);
     const rivals = await findRivals(engine, run, stream, location);
     if (filteredTables.includes(table.name)) {
@@ -104,7 +104,7 @@ function keyStream({ table, target }: Stream, pair: Pair | undefined): Stream {
     kind: 'confirmation',
     table: held,
     condition: everyRecord,
-    target: { ...target, columns: columnsNamed(held, target.key), version: [] },
+    target: { ...target, columns: pickColumns(held, target.key), version: [] },
   };
 }
 

@@ -10,10 +10,10 @@ function readPages(size, count, { msPerRow = 0.01, bytesPerRow = 100, fixedMs = 
   });
 }
 
-test('pages settle near four seconds, and growing is not taken for slowness', () => {
+test('pages settle near eight seconds, and growing is not taken for slowness', () => {
   const size = new PageSize(500);
   expect(readPages(size, 10, { msPerRow: 4 })).not.toContain('slow');
-  expect(size.rows).toBeCloseTo(990, -2);
+  expect(size.rows).toBeCloseTo(1990, -2);
 });
 
 test('pages of long records stay near 2 MB', () => {

@@ -1,5 +1,5 @@
 /** Long enough to dwarf a request's fixed cost, short enough for others to get a turn. */
-const TARGET_MS = 4000;
+const TARGET_MS = 8000;
 /** Small enough to die young: larger pages cost the garbage collector more than they save. */
 const TARGET_BYTES = 2 * 1024 * 1024;
 const FIRST_PAGE_VALUES = 30_000;
@@ -47,7 +47,8 @@ export class PageSize {
     if (rows < Math.max(limit, this.rows) / 4) return 'normal';
 
     const byTime = (limit * TARGET_MS) / elapsedMs;
-    const byBytes = (rows * TARGET_BYTES) / bytes;
+    // Where the instance is what takes the time, fewer requests matter more than the collector.
+    const byBytes = (rows * TARGET_BYTES * (elapsedMs > TELLING_MS ? 2 : 1)) / bytes;
     // A slow query is as slow for few rows as for many, so time alone never makes pages tiny.
     this.#preferred = Math.min(limit * 4, byBytes, Math.max(byTime, limit / 2, 100));
 

@@ -1,6 +1,6 @@
 import type { Obstacle } from '@/engine/connectors/purger';
 import { SharelineError } from '@/engine/errors';
-import { columnsNamed } from '@/engine/plan/plan';
+import { pickColumns } from '@/engine/plan/plan';
 import { shortfallOf } from '@/engine/connectors/sql/postgres/fit';
 import { nameOf } from './foreign-keys';
 import type { Reach, Reached } from './reach';
@@ -114,7 +114,7 @@ function changedColumns({ table, relation }: Reached): Obstacle | false {
 
 /** Asks the very question that a write to the table will ask. */
 function misfit({ table, relation, losesRows, cleared }: Reached): Obstacle | false {
-  const columns = losesRows ? table.columns : columnsNamed(table, [...table.key, ...cleared]);
+  const columns = losesRows ? table.columns : pickColumns(table, [...table.key, ...cleared]);
   try {
     shortfallOf(relation, columns, table.key);
     return false;

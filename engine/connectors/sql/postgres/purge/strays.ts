@@ -1,5 +1,5 @@
 import type { Bundle } from '@/engine/data/bundle';
-import { columnsNamed } from '@/engine/plan/plan';
+import { pickColumns } from '@/engine/plan/plan';
 import { fetchAll } from '@/engine/connectors/sql/postgres/dialect';
 import { tableSql } from '@/engine/connectors/sql/postgres/names';
 import type { Session } from '@/engine/connectors/sql/postgres/session';
@@ -33,7 +33,7 @@ export async function findStrays(session: Session, held: HeldRows): Promise<Map<
     const { table, relation } = tie.parent;
     const rows = held.deleted(tie.parent);
     if (rows.size === 0) continue;
-    const columns = columnsNamed(table, table.key);
+    const columns = pickColumns(table, table.key);
     const { batch } = await fetchAll(
       session,
       `SELECT ${columnList(
