@@ -29,7 +29,7 @@ export function ServiceNowFields({
     <>
       <FormSection
         title="Instance"
-        description="Use an account made for integrations. It only needs to read."
+        description="Use an account made for integrations. As a source, it only needs to read."
       >
         <TextField
           control={control}
