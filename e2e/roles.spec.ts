@@ -3,7 +3,18 @@ import { expect, test } from './fixtures';
 import { createOrdersShare, runToEnd } from './warehouse';
 
 const navigation = (page, name) => page.getByRole('navigation', { name }).getByRole('link');
-const everyone = ['Overview', 'Shares', 'Runs', 'Connections', 'Queues'];
+const everyone = [
+  'Overview',
+  'Shares',
+  'Archives',
+  'Restores',
+  'Dashboard',
+  'Schedules',
+  'Runs',
+  'Connections',
+  'Queues',
+  'Subscribes',
+];
 
 async function expectRefused(page, paths) {
   for (const path of paths) {

@@ -227,8 +227,10 @@ describe('deleting', () => {
     const { apply, run, compare, inSource, rows, sourceUrl } = await sharedItems();
     const url = new URL(sourceUrl);
     url.username = `reader_${url.pathname.slice(1)}`;
+    url.password = 'secret';
     await inSource(`
-      CREATE ROLE ${url.username} LOGIN; GRANT SELECT ON item TO ${url.username};
+      CREATE ROLE ${url.username} LOGIN PASSWORD 'secret';
+      GRANT SELECT ON item TO ${url.username};
       ALTER TABLE item ENABLE ROW LEVEL SECURITY; CREATE POLICY most ON item USING (id > 2)`);
     await apply({ connections: [{ name: 'source', type: 'postgres', url: url.href }] });
     await run({ table: 'item', acceptHiddenRows: true });
