@@ -52,8 +52,8 @@ test('another record under a purged key is purged only through another archive',
   await archive(invoices);
   await inSource(`INSERT INTO invoice VALUES (2, true, 'second')`);
   await expectRefusal(runner, await archive(invoices), /Run 1 .* another record/);
-  expect((await runner.restore()).warnings.join()).toContain('asOfRun 1');
   expect(await archive({ ...invoices, name: 'newer' })).toMatchObject(purged(1));
+  expect((await runner.restore()).warnings.join()).toContain('asOfRun 1');
 });
 
 test('a restored record may be edited and purged again', async () => {
