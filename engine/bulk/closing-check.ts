@@ -9,9 +9,23 @@ const remedy = 'Run the share again.';
 /** Refuses if something outside the run has undone or spoilt what it has written. */
 export async function checkStillWhole({ db }: Engine, run: PlannedRun): Promise<void> {
   const { plan, target, runId } = run;
-  const [lost] = await lostSince(db, target, await place(target, plan.streams), runId);
+  const placements = await place(target, plan.streams);
+  const [lost] = await lostSince(db, target, placements, runId);
   if (lost) {
     const message = `Rows were deleted from ${lost.stream.target.name} after this run wrote them.`;
+    throw new SharelineError('conflict', message, { remedy });
+  }
+
+  // Added again, a dropped column would stay empty in the rows that are already there.
+  const holder = run.to.source;
+  for (const { stream, empty } of holder.isInstance ? [] : placements) {
+    if (empty) continue;
+    const held = new Set(
+      (await holder.describe(stream.target.name)).columns.map(({ name }) => name),
+    );
+    const dropped = stream.target.columns.find(({ name }) => !held.has(name));
+    if (!dropped) continue;
+    const message = `The column ${dropped.name} was dropped from ${stream.target.name} during the run.`;
     throw new SharelineError('conflict', message, { remedy });
   }
 

@@ -134,3 +134,16 @@ test('a task that keeps killing its worker fails its run', async () => {
     error: expect.stringContaining('died 8 times'),
   });
 });
+
+test('a run does not resume into a table that has lost a column meanwhile', async () => {
+  const { id, release, control, finished, busyTasks, inWarehouse } = await stalledRun();
+  await control(id, 'pause');
+  await release();
+  await eventually(busyTasks).toBe(0);
+  await inWarehouse('ALTER TABLE item DROP note');
+  await control(id, 'resume');
+  expect(await finished(id)).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('note was dropped'),
+  });
+});
